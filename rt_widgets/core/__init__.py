@@ -1,0 +1,1 @@
+"""Items, rubrics, labels and errors. Nothing here reads or writes a file."""

@@ -1,0 +1,122 @@
+"""The label table: its columns, the rows of one save, and which rows are current."""
+
+import json
+import uuid
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+
+from rt_widgets.core.answers import Answers
+from rt_widgets.core.items import WHOLE, Item
+from rt_widgets.core.raters import Rater
+from rt_widgets.core.rubric import Rubric
+
+STAGES = ("label", "practice", "adjudicate", "revisit", "attack", "source")
+SKIP = "_skip"
+
+SCHEMA = pa.schema(
+    [
+        pa.field("item", pa.string(), nullable=False),
+        pa.field("part", pa.string(), nullable=False),
+        pa.field("question", pa.string(), nullable=False),
+        pa.field("rater", pa.string(), nullable=False),
+        ("value", pa.string()),
+        ("score", pa.float64()),
+        ("status", pa.string()),
+        ("kind", pa.string()),
+        ("stage", pa.string()),
+        ("note", pa.string()),
+        ("shown", pa.string()),
+        ("submission", pa.string()),
+        ("revision", pa.int64()),
+        ("saved_at", pa.timestamp("us", tz="UTC")),
+        ("seconds", pa.float64()),
+        ("item_hash", pa.string()),
+        ("question_hash", pa.string()),
+        ("extra", pa.string()),
+    ]
+)
+
+Row = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Submission:
+    """One save: a rater's checked answers to an item, or a skip when there are none."""
+
+    rater: Rater
+    item: Item
+    rubric: Rubric
+    answers: Answers
+    stage: str = "label"
+    note: str | None = None
+    shown: list[str] | None = None
+    seconds: float | None = None
+    extra: Mapping[str, Any] | None = None
+    id: str = field(default_factory=lambda: uuid.uuid4().hex)
+
+    def rows(self, revision: int, saved_at: datetime) -> list[Row]:
+        common = {
+            "item": self.item.id,
+            "rater": self.rater.name,
+            "kind": self.rater.kind,
+            "stage": self.stage,
+            "note": self.note,
+            "shown": json.dumps(self.shown, ensure_ascii=False) if self.shown else None,
+            "submission": self.id,
+            "revision": revision,
+            "saved_at": saved_at,
+            "seconds": self.seconds,
+            "item_hash": self.item.hash,
+            "extra": json.dumps(self.extra, ensure_ascii=False) if self.extra else None,
+        }
+        if not self.answers:
+            return [{**common, "part": WHOLE, "question": SKIP, "status": "skipped"}]
+        return [
+            {
+                **common,
+                "part": part,
+                "question": name,
+                "value": value,
+                "score": self.rubric.by_name[name].scores.get(value or ""),
+                "status": "ok",
+                "question_hash": self.rubric.question_hashes[name],
+            }
+            for name, parts in self.answers.items()
+            for part, values in parts.items()
+            for value in values or (None,)
+        ]
+
+
+def answers_in(rows: Iterable[Row]) -> Answers:
+    """The answers that one submission's rows hold."""
+    answers: Answers = {}
+    for row in rows:
+        if row["status"] == "ok":
+            values = answers.setdefault(row["question"], {}).setdefault(row["part"], [])
+            if isinstance(row["value"], str):
+                values.append(row["value"])
+    return answers
+
+
+def without_copies(rows: pd.DataFrame) -> pd.DataFrame:
+    """Each submission once, however many files hold it, in the order of saving."""
+    earliest_first = rows.sort_values(["revision", "saved_at"], kind="stable")
+    once = earliest_first.drop_duplicates(["submission", "part", "question", "value"])
+    return once.sort_values("saved_at", kind="stable", ignore_index=True)
+
+
+def current(history: pd.DataFrame) -> pd.DataFrame:
+    """The latest submission per rater, stage and item. A skip stands only where no answers do."""
+    saves = history.drop_duplicates("submission")
+    ranked = saves.assign(answered=saves["question"] != SKIP).sort_values(
+        ["answered", "revision", "saved_at", "submission"]
+    )
+    latest = ranked.drop_duplicates(["kind", "rater", "stage", "item"], keep="last")
+    codes, _ = pd.factorize(history["submission"])
+    keep = pd.Series(codes).isin(codes[history.index.get_indexer(latest.index)])
+    return history[keep.to_numpy()].reset_index(drop=True)

@@ -1,0 +1,45 @@
+"""Users' values as exact text, and stable hashes of them."""
+
+import hashlib
+import json
+import math
+import numbers
+
+from rt_widgets.core.errors import StudyError, brief
+
+
+def digest(*values: object, length: int = 16) -> str:
+    """A hash of JSON values. Saved studies hold these, so the recipe never changes."""
+    canonical = json.dumps(values, sort_keys=True, separators=(",", ":"))
+    return hashlib.sha256(canonical.encode()).hexdigest()[:length]
+
+
+def checked_text(value: object, what: str) -> str:
+    """`value`, if it is text that parquet can hold."""
+    if not isinstance(value, str):
+        raise StudyError(f"{what} must be text, not {brief(value)}.")
+    try:
+        value.encode()
+    except UnicodeEncodeError as error:
+        raise StudyError(
+            f"{what} holds half of a Unicode character at position {error.start}, as when an "
+            "emoji is cut in two. Remove it."
+        ) from None
+    return str(value)
+
+
+def scalar_text(value: object, what: str) -> str:
+    """Text as it is, and a number as people write it: `3`, never `3.0`."""
+    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+        return checked_text(value, what)
+    if isinstance(value, numbers.Integral):
+        return str(value)
+    return repr(float(value)).removesuffix(".0")
+
+
+def as_number(text: str) -> float | None:
+    try:
+        number = float(text)
+    except ValueError:
+        return None
+    return number if math.isfinite(number) else None
