@@ -4,7 +4,7 @@ import numbers
 from collections.abc import Iterable, Mapping
 
 from rt_widgets.core.errors import StudyError, at, brief, listing, suggest
-from rt_widgets.core.items import WHOLE, Item
+from rt_widgets.core.items import WHOLE, Shape
 from rt_widgets.core.rubric import ANY_CANDIDATE, Question, Rubric
 from rt_widgets.core.text import as_number, checked_text, scalar_text
 
@@ -12,7 +12,7 @@ Answers = dict[str, dict[str, list[str]]]
 """Question, then part, then the values: one, or for tags any number (none for "none apply")."""
 
 
-def check_answers(rubric: Rubric, item: Item, given: object, *, complete: bool = True) -> Answers:
+def check_answers(rubric: Rubric, shape: Shape, given: object, *, complete: bool = True) -> Answers:
     """`given`, in the shape that `Study.submit` takes, as checked `Answers`.
 
     Known answers pass `complete=False`, since they may cover only some questions.
@@ -24,8 +24,8 @@ def check_answers(rubric: Rubric, item: Item, given: object, *, complete: bool =
     answers: Answers = {}
     for question in rubric.questions:
         with at(f"question {question.name!r}"):
-            found = _by_part(question, item, given.get(question.name))
-            asked = asked_parts(rubric, question, item, answers)
+            found = _by_part(question, shape, given.get(question.name))
+            asked = asked_parts(rubric, question, shape, answers)
             if unasked := [part for part in found if part not in asked]:
                 needs = " and ".join(f"{q!r} is {listing(v)}" for q, v in question.when.items())
                 raise StudyError(f"It is asked only when {needs}. Leave it out{_for(unasked)}.")
@@ -41,7 +41,7 @@ def check_answers(rubric: Rubric, item: Item, given: object, *, complete: bool =
     return answers
 
 
-def asked_parts(rubric: Rubric, question: Question, item: Item, answers: Answers) -> list[str]:
+def asked_parts(rubric: Rubric, question: Question, shape: Shape, answers: Answers) -> list[str]:
     """The parts on which `question` is asked, given the answers before it.
 
     A condition looks at the same part where the earlier question has it, else at any part.
@@ -49,17 +49,17 @@ def asked_parts(rubric: Rubric, question: Question, item: Item, answers: Answers
     """
 
     def holds(earlier: Question, wanted: tuple[str, ...], part: str) -> bool:
-        parts = item.parts(earlier.per)
+        parts = earlier.parts_of(shape)
         given = answers.get(earlier.name, {})
         return any(
-            (ANY_CANDIDATE if earlier.type == "pick" and value in item.names else value) in wanted
+            (ANY_CANDIDATE if earlier.type == "pick" and value in shape.names else value) in wanted
             for one in ([part] if part in parts else parts)
             for value in given.get(one, [])
         )
 
     return [
         part
-        for part in item.parts(question.per)
+        for part in question.parts_of(shape)
         if all(holds(rubric.by_name[name], wanted, part) for name, wanted in question.when.items())
     ]
 
@@ -68,8 +68,8 @@ def _for(parts: list[str]) -> str:
     return "" if parts == [WHOLE] else f" for {listing(parts)}"
 
 
-def _by_part(question: Question, item: Item, given: object) -> dict[str, list[str]]:
-    parts = item.parts(question.per)
+def _by_part(question: Question, shape: Shape, given: object) -> dict[str, list[str]]:
+    parts = question.parts_of(shape)
     if given is None:
         return {}
     if not isinstance(given, Mapping):
@@ -82,17 +82,17 @@ def _by_part(question: Question, item: Item, given: object) -> dict[str, list[st
     for part in given:
         if part not in parts:
             raise StudyError(f"This item has no part {brief(part)}. {suggest(part, parts)}")
-    found = {part: _values(question, item, given.get(part)) for part in parts}
+    found = {part: _values(question, shape, given.get(part)) for part in parts}
     return {part: values for part, values in found.items() if values is not None}
 
 
-def _values(question: Question, item: Item, given: object) -> list[str] | None:
+def _values(question: Question, shape: Shape, given: object) -> list[str] | None:
     if given is None:
         return None
     if question.type == "text":
         text = checked_text(given, "The answer")
         return [text] if text.strip() else None
-    allowed = (item.names if question.type == "pick" else []) + question.values
+    allowed = (list(shape.names) if question.type == "pick" else []) + question.values
     if question.type != "tags":
         return [_option(given, allowed)]
     several = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]

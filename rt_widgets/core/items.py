@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal, NamedTuple, TypedDict
 
 from rt_widgets.core.text import digest
 
@@ -31,6 +31,15 @@ class Candidate(TypedDict):
     messages: list[Message]
 
 
+class Shape(NamedTuple):
+    """All that decides which parts an item has."""
+
+    turns: int
+    """How many assistant messages there are, candidates aside."""
+    names: tuple[str, ...]
+    """The candidates' names."""
+
+
 @dataclass(frozen=True)
 class Item:
     id: str
@@ -51,23 +60,10 @@ class Item:
         models = {side["name"]: side["model"] for side in self.candidates}
         return digest(self.hash, models, self.metadata)
 
-    @property
-    def names(self) -> list[str]:
-        return [side["name"] for side in self.candidates]
-
-    @property
-    def turns(self) -> int:
-        """How many assistant messages there are, candidates aside."""
-        return sum(message["role"] == "assistant" for message in self.messages)
-
-    def parts(self, per: str) -> list[str]:
-        """The parts that a question with this `per` is asked about."""
-        if per == "item":
-            return [WHOLE]
-        sides = [candidate_part(name) for name in self.names]
-        if per == "candidate":
-            return sides
-        return [turn_part(number + 1) for number in range(self.turns)] + sides
+    @cached_property
+    def shape(self) -> Shape:
+        turns = sum(message["role"] == "assistant" for message in self.messages)
+        return Shape(turns, tuple(side["name"] for side in self.candidates))
 
 
 @dataclass(frozen=True)

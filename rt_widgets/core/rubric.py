@@ -8,6 +8,7 @@ from typing import Any, Literal, Self
 from pydantic import Field, field_validator, model_serializer, model_validator
 
 from rt_widgets.core.errors import StudyError, suggest
+from rt_widgets.core.items import WHOLE, Shape, candidate_part, turn_part
 from rt_widgets.core.settings import Settings, Text
 from rt_widgets.core.text import as_number, digest
 
@@ -112,6 +113,15 @@ class Question(Settings):
         found = {value: n for value in self.values if (n := as_number(value)) is not None}
         numeric = self.type in ("scale", "choice") and len(found) == len(self.values)
         return found if numeric else {}
+
+    def parts_of(self, shape: Shape) -> list[str]:
+        """The parts of an item that this is asked about, `when` aside."""
+        if self.per == "item":
+            return [WHOLE] if shape.names or self.type != "pick" else []
+        sides = [candidate_part(name) for name in shape.names]
+        if self.per == "candidate":
+            return sides
+        return [turn_part(number + 1) for number in range(shape.turns)] + sides
 
     @property
     def meaning(self) -> dict[str, object]:

@@ -8,6 +8,13 @@ import numbers
 from rt_widgets.core.errors import StudyError, brief
 
 
+class TypedFloat(float):
+    """A number that remembers its spelling, so that the id `1.10` is not the id `1.1`."""
+
+    def __init__(self, spelling: str) -> None:
+        self.spelling = spelling
+
+
 def digest(*values: object, length: int = 16) -> str:
     """A hash of JSON values. Saved studies hold these, so the recipe never changes."""
     canonical = json.dumps(values, sort_keys=True, separators=(",", ":"))

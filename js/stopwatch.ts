@@ -1,0 +1,28 @@
+const LONGEST_GAP_MS = 120_000;
+
+/** Active time on an item. It stops while the focus is elsewhere, and after two idle minutes. */
+export class Stopwatch {
+  private total = 0;
+  private last: number | undefined;
+
+  /** The rater did something. */
+  tick(): void {
+    const now = performance.now();
+    this.total += Math.min(now - (this.last ?? now), LONGEST_GAP_MS);
+    this.last = now;
+  }
+
+  pause(): void {
+    this.tick();
+    this.last = undefined;
+  }
+
+  get seconds(): number {
+    return Math.round(this.total) / 1000;
+  }
+
+  reset(seconds: number): void {
+    this.total = seconds * 1000;
+    this.last &&= performance.now();
+  }
+}

@@ -1,0 +1,127 @@
+// The item: its turns with their controls beside them, then any reference and the two sides.
+import type { Detail, Line } from "../protocol";
+import type { Sheet } from "../sheet";
+import { Key, type Props } from "./Button";
+import { Control } from "./Control";
+import { Text } from "./Text";
+
+interface SheetProps extends Props {
+  sheet: Sheet;
+}
+
+/** Runs of lines that each end in an assistant turn. The last run holds what is left. */
+function exchanges(lines: Line[]): Line[][] {
+  const runs: Line[][] = [[]];
+  for (const line of lines) {
+    runs.at(-1)?.push(line);
+    if (line.part) runs.push([]);
+  }
+  return runs;
+}
+
+export function Conversation({ session, sheet }: SheetProps) {
+  const { card } = sheet;
+  const runs = exchanges(card.lines);
+  const rated = sheet.fields.some(({ part }) => part.startsWith("turn:"));
+  return (
+    <div class="rt-reading">
+      <section class={rated ? "rt-scroll rt-rated" : "rt-scroll"} aria-label="Conversation">
+        <Details details={card.details} />
+        {runs.map((lines, index) => (
+          <div class="rt-exchange" key={index}>
+            {lines.map((line, row) => (
+              <div class={`rt-line rt-${line.role}`} key={row}>
+                <div class="rt-role">{line.role}</div>
+                <Text text={line.content} formatted={session.markdown} />
+                <Controls session={session} sheet={sheet} part={line.part} />
+              </div>
+            ))}
+            {index === runs.length - 1 && <Ending session={session} sheet={sheet} />}
+          </div>
+        ))}
+      </section>
+      <button
+        type="button"
+        class="rt-more"
+        tabIndex={-1}
+        onClick={({ currentTarget }) => {
+          const pane = currentTarget.previousElementSibling;
+          pane?.scrollBy(0, pane.clientHeight * 0.8);
+        }}
+      >
+        More below <Key>Space</Key>
+      </button>
+    </div>
+  );
+}
+
+function Ending({ session, sheet }: SheetProps) {
+  const { reference, sides } = sheet.card;
+  const pick = sheet.fields.find(({ question }) => question.type === "pick");
+  return (
+    <>
+      {reference && (
+        <div class="rt-line rt-reference">
+          <div class="rt-role">reference</div>
+          <Text text={reference} formatted={session.markdown} />
+        </div>
+      )}
+      {sides.length > 0 && (
+        <div class="rt-sides">
+          {sides.map(({ part, lines, details }, index) => {
+            const picked = pick?.values?.[0] === `side:${index}`;
+            const alone = lines.length === 1 && lines[0]?.role === "assistant";
+            return (
+              <section
+                class={picked ? "rt-side rt-picked" : "rt-side"}
+                key={part}
+                aria-label={`Reply ${"AB"[index]}`}
+              >
+                <div class="rt-side-name">
+                  Reply {"AB"[index]}
+                  {picked && <span>✓ Your pick</span>}
+                </div>
+                <div class="rt-side-text">
+                  <Details details={details} />
+                  {lines.map((line, row) => (
+                    <div key={row}>
+                      {!alone && <div class="rt-role">{line.role}</div>}
+                      <Text text={line.content} formatted={session.markdown} />
+                    </div>
+                  ))}
+                </div>
+                <Controls session={session} sheet={sheet} part={part} />
+              </section>
+            );
+          })}
+        </div>
+      )}
+    </>
+  );
+}
+
+export function Controls({ session, sheet, part }: SheetProps & { part: string | null }) {
+  const fields = sheet.fields.filter((field) => field.part === part);
+  if (!fields.length) return null;
+  return (
+    <div class="rt-controls">
+      {fields.map((field) => (
+        <Control key={field.id} session={session} field={field} />
+      ))}
+    </div>
+  );
+}
+
+function Details({ details }: { details: Detail[] }) {
+  if (!details.length) return null;
+  return (
+    <dl class="rt-details">
+      {details.map(({ name, text }) => (
+        <div key={name}>
+          <dt>{name}</dt>
+          <dd dir="auto">{text}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}

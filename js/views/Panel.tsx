@@ -1,0 +1,78 @@
+// The guide and the key help, beside the item.
+import { COMMANDS } from "../keys";
+import type { FormQuestion } from "../protocol";
+import { Button, type Props } from "./Button";
+import { Markdown } from "./Text";
+
+/** What each option of a question means. */
+export function Meanings({ question }: { question: FormQuestion }) {
+  return (
+    <dl class="rt-meanings">
+      {question.options
+        .filter(({ value, label, help }) => help || (question.per === "turn" && label !== value))
+        .map(({ value, label, help }) => (
+          <div key={value}>
+            <dt>{label === value || Number.isNaN(Number(value)) ? label : `${value} ${label}`}</dt>{" "}
+            <dd dir="auto">{help}</dd>
+          </div>
+        ))}
+    </dl>
+  );
+}
+
+export function Panel({ session }: Props) {
+  const { panel, trail } = session;
+  if (!panel) return null;
+  const title = panel === "guide" ? "Guide" : "Keys";
+  return (
+    <aside class="rt-panel" aria-label={title}>
+      <div class="rt-panel-head">
+        <b>{title}</b>
+        <Button session={session} hotkey="Esc" run={() => session.toggle(panel)}>
+          Close
+        </Button>
+      </div>
+      <div class="rt-panel-body" key={panel}>
+        {panel === "keys" ? (
+          <Keys />
+        ) : (
+          <>
+            <Markdown text={trail.form?.guidelines || "This rubric has no guidelines."} />
+            {trail.form?.questions
+              .filter(({ options }) => options.some(({ help }) => help))
+              .map((question) => (
+                <section key={question.name}>
+                  <h2>{question.ask}</h2>
+                  <Meanings question={question} />
+                </section>
+              ))}
+          </>
+        )}
+      </div>
+    </aside>
+  );
+}
+
+function Keys() {
+  const rows = [
+    { shown: "0–9", does: "Answer the question marked ▶ and move on" },
+    ...COMMANDS,
+    { shown: "Ctrl+Enter", does: "Save from inside a text box" },
+  ];
+  return (
+    <dl class="rt-keys">
+      {rows.map(({ shown, does }) => (
+        <div key={shown}>
+          <dt>
+            {shown.split(" ").map((key) => (
+              <kbd class="rt-key" key={key}>
+                {key}
+              </kbd>
+            ))}
+          </dt>
+          <dd>{does}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}

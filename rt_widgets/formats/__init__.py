@@ -1,0 +1,1 @@
+"""Reads what users bring: items and rubrics. One module per format."""

@@ -1,0 +1,1 @@
+"""The study folder. Each module owns one kind of file."""

@@ -1,0 +1,79 @@
+"""`study.yaml`, and the archive of wordings in `rubrics/`."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from pydantic import Field
+
+from rt_widgets.core import yaml_text
+from rt_widgets.core.errors import StudyError, at
+from rt_widgets.core.plan import Plan
+from rt_widgets.core.rubric import Rubric
+from rt_widgets.core.settings import Settings, Text
+from rt_widgets.store import files
+
+FORMAT = 1
+
+_HEADER = b"""\
+# You may edit `rubric` and `plan`; your edits are checked when the study is next opened.
+# `applied` remembers the arguments last passed to rt.Study, so that they do not undo your edits.
+"""
+
+
+class Config(Settings):
+    format: int
+    id: Text
+    plan: Plan = Plan()
+    rubric: Rubric
+    applied: dict[Text, Text] = Field(default_factory=dict)
+
+
+def config_path(root: Path) -> Path:
+    return root / "study.yaml"
+
+
+def read_config(root: Path) -> Config | None:
+    """None if there is no study in `root`."""
+    path = config_path(root)
+    with at(str(path)):
+        try:
+            data = yaml_text.load(path.read_bytes())
+        except FileNotFoundError:
+            return None
+        version = str(data.get("format")) if isinstance(data, Mapping) else ""
+        if version.isdecimal() and int(version) > FORMAT:
+            raise StudyError(
+                f"This study has format {version}, and this rt_widgets reads up to format "
+                f"{FORMAT}. Please upgrade rt_widgets."
+            )
+        return Config.parse(data)
+
+
+def create_config(root: Path, config: Config) -> bool:
+    """False if someone else created the study first."""
+    return files.write_new(config_path(root), _text(config))
+
+
+def replace_config(root: Path, config: Config) -> None:
+    files.write(config_path(root), _text(config))
+
+
+def _text(config: Config) -> bytes:
+    data = config.model_dump(mode="json", exclude_none=True)
+    return _HEADER + yaml_text.dump({**data, "rubric": config.rubric.plain()})
+
+
+def archive_rubric(root: Path, rubric: Rubric) -> None:
+    path = root / "rubrics" / f"{rubric.hash}.yaml"
+    if not path.exists():
+        files.write(path, yaml_text.dump(rubric.plain()))
+
+
+def archived_rubrics(root: Path) -> dict[Path, Rubric]:
+    found = {}
+    for path in sorted(root.glob("rubrics/*.yaml")):
+        # Labels do not depend on the archive, so a damaged wording only goes missing.
+        with suppress(OSError, StudyError):
+            found[path] = Rubric.parse(yaml_text.load(path.read_bytes()))
+    return found

@@ -1,0 +1,135 @@
+"""Writes that are whole and on disk when they return, whatever else is going on."""
+
+import errno
+import os
+import time
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+Stamp = tuple[int, int, int]
+"""Changes whenever a file does."""
+
+_TEMPORARY = ".rt-tmp"
+_ABANDONED_AFTER_SECONDS = 3600
+_RENAME_PAUSES = (0.01, 0.05, 0.2, 0.5, 1.0)
+
+
+def stamp(path: Path | str) -> Stamp | None:
+    try:
+        status = os.stat(path)  # noqa: PTH116  Called per segment, where Path's cost shows.
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino
+
+
+def write(path: Path, data: bytes) -> None:
+    """Create or replace `path`. A reader sees the old bytes or the new, never a mix."""
+    with _staged(path, data) as temporary:
+        for pause in _RENAME_PAUSES:
+            try:
+                temporary.replace(path)
+                return
+            except PermissionError:
+                # Windows refuses for as long as a reader or a virus scanner has `path` open.
+                time.sleep(pause)
+        temporary.replace(path)
+
+
+def write_new(path: Path, data: bytes) -> bool:
+    """Create `path` unless someone else has. Says whether we did."""
+    with _staged(path, data) as temporary:
+        try:
+            os.link(temporary, path)
+        except OSError:
+            if path.exists():
+                return False
+            # FAT and some network drives have no hard links. This leaves a short race.
+            temporary.replace(path)
+    return True
+
+
+def sweep(folder: Path) -> None:
+    """Remove temporaries that a killed process left. None of them was ever confirmed."""
+    for path in folder.glob(f".*{_TEMPORARY}"):
+        with suppress(OSError):
+            if time.time() - path.stat().st_mtime > _ABANDONED_AFTER_SECONDS:
+                path.unlink()
+
+
+def parquet_files(folder: Path | str) -> Iterator[str]:
+    """Every parquet file in or under `folder`, hidden ones aside."""
+    try:
+        with os.scandir(folder) as listing:
+            entries = [entry for entry in listing if not entry.name.startswith(".")]
+    except FileNotFoundError:
+        return
+    for entry in entries:
+        if entry.name.lower().endswith(".parquet"):
+            yield entry.path
+        elif entry.is_dir():
+            yield from parquet_files(entry.path)
+
+
+def to_parquet(table: pa.Table) -> bytes:
+    sink = pa.BufferOutputStream()
+    pq.write_table(table, sink, write_page_checksum=True, write_statistics=False)
+    return bytes(sink.getvalue())
+
+
+class UnreadableError(Exception):
+    """A file in the study is damaged, or is not ours."""
+
+
+def read_parquet(path: str, schema: pa.Schema) -> pa.Table:
+    try:
+        # Bytes first: a parser that opens the file twice can meet a rename in between.
+        data = pa.BufferReader(Path(path).read_bytes())
+        table = pq.ParquetFile(data, page_checksum_verification=True).read(use_threads=False)
+        return table.select(schema.names).cast(schema)
+    except (OSError, KeyError, ValueError, pa.ArrowException) as error:
+        raise UnreadableError(
+            f"{path} cannot be read, so what it holds is left out. It has not been touched: "
+            f"restore it from a backup, or move it out of the study. ({error})"
+        ) from None
+
+
+@contextmanager
+def _staged(path: Path, data: bytes) -> Iterator[Path]:
+    _make_folder(path.parent)
+    # The leading dot hides it from `pd.read_parquet`.
+    temporary = path.with_name(f".{uuid.uuid4().hex[:12]}{_TEMPORARY}")
+    try:
+        with temporary.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        yield temporary
+        _sync_folder(path.parent)
+    finally:
+        with suppress(OSError):
+            temporary.unlink()
+
+
+def _make_folder(folder: Path) -> None:
+    if not folder.is_dir():
+        _make_folder(folder.parent)
+        folder.mkdir(exist_ok=True)
+        _sync_folder(folder.parent)
+
+
+def _sync_folder(folder: Path) -> None:
+    try:
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)
+    except OSError as error:
+        # Windows cannot open a folder, and some network drives cannot sync one.
+        if error.errno not in (errno.EACCES, errno.EINVAL, errno.ENOTSUP):
+            raise

@@ -1,0 +1,113 @@
+"""`items/`: one file per batch, never rewritten. A later batch's item replaces an earlier one."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+
+from rt_widgets.core.items import Item, Shape
+from rt_widgets.store import files
+
+_MESSAGES = pa.list_(pa.struct([("role", pa.string()), ("content", pa.large_string())]))
+_CANDIDATE = pa.struct([("name", pa.string()), ("model", pa.string()), ("messages", _MESSAGES)])
+SCHEMA = pa.schema(
+    [
+        ("id", pa.string()),
+        ("messages", _MESSAGES),
+        ("candidates", pa.list_(_CANDIDATE)),
+        ("reference", pa.large_string()),
+        ("metadata", pa.large_string()),
+        ("hash", pa.string()),
+        ("details_hash", pa.string()),
+        ("turns", pa.int64()),
+        ("names", pa.list_(pa.string())),
+        ("batch", pa.int64()),
+    ]
+)
+_PUBLIC = ["id", "messages", "candidates", "reference"]
+
+
+class ItemStore:
+    """Items stay in Arrow memory until one is asked for."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._files: set[str] = set()
+        self._table = SCHEMA.empty_table()
+        self._rows: dict[str, int] = {}
+        self.batches: dict[str, int] = {}
+        """Each id, with the batch that first brought it. A new dict whenever the items change."""
+        self.problems: list[str] = []
+
+    def refresh(self) -> None:
+        paths = set(files.parquet_files(self._folder))
+        if paths == self._files and not self.problems:
+            return
+        tables, self.problems = [], []
+        for path in sorted(paths):
+            try:
+                tables.append(files.read_parquet(path, SCHEMA))
+            except files.UnreadableError as error:
+                self.problems.append(str(error))
+        tables.sort(key=lambda table: table["batch"][:1].to_pylist())
+        self._files, self._table = paths, pa.concat_tables([SCHEMA.empty_table(), *tables])
+        ids = self._table["id"].to_pylist()
+        self._rows = {name: row for row, name in enumerate(ids)}
+        self.batches = {}
+        for name, batch in zip(ids, self._table["batch"].to_pylist(), strict=True):
+            self.batches.setdefault(name, batch)
+
+    def add(self, items: Sequence[Item]) -> None:
+        # Counting files too keeps a new batch from taking the name of a damaged one.
+        batch = max([len(self._files), *self._table["batch"].unique().to_pylist()]) + 1
+        rows = [
+            {
+                **{name: getattr(item, name) for name in (*_PUBLIC, "hash", "details_hash")},
+                **item.shape._asdict(),
+                "metadata": json.dumps(item.metadata, ensure_ascii=False),
+                "batch": batch,
+            }
+            for item in items
+        ]
+        data = files.to_parquet(pa.Table.from_pylist(rows, SCHEMA))
+        files.write(self._folder / f"{hashlib.sha256(data).hexdigest()[:16]}.parquet", data)
+        self.refresh()
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __contains__(self, item_id: str) -> bool:
+        return item_id in self._rows
+
+    def __getitem__(self, item_id: str) -> Item:
+        (row,) = self._table.slice(self._rows[item_id], 1).to_pylist()
+        return Item(**{name: row[name] for name in _PUBLIC}, metadata=json.loads(row["metadata"]))
+
+    def shapes(self) -> dict[str, Shape]:
+        names = self.column("names")
+        return {key: Shape(turns, tuple(names[key])) for key, turns in self.column("turns").items()}
+
+    def column(self, name: str) -> dict[str, Any]:
+        values = self._table[name].to_pylist()
+        return {item_id: values[row] for item_id, row in self._rows.items()}
+
+    def metadata(self) -> pd.DataFrame:
+        """`id` and the metadata columns, without the cost of the text."""
+        fields = [json.loads(text) for text in self.column("metadata").values()]
+        frame = pd.DataFrame(fields, index=range(len(fields)), dtype=object)
+        for name in frame.columns:
+            # Whole numbers with gaps would turn into floats and lose digits.
+            gappy = pd.api.types.infer_dtype(frame[name]) == "integer" and frame[name].hasnans
+            frame[name] = frame[name].convert_dtypes() if gappy else frame[name].infer_objects()
+        frame.insert(0, "id", pd.Series(list(self._rows), dtype="str"))
+        return frame
+
+    def frame(self) -> pd.DataFrame:
+        frame = self.metadata()
+        for position, name in enumerate(_PUBLIC[1:], start=1):
+            frame.insert(position, name, pd.Series(list(self.column(name).values()), dtype=object))
+        return frame

@@ -1,0 +1,104 @@
+"""`labels/`: everyone's segments, read once each and kept up to date."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from rt_widgets.core.labels import SCHEMA, Row, current, without_copies
+from rt_widgets.core.raters import Rater
+from rt_widgets.store import files
+from rt_widgets.store.ledger import Ledger, Save
+from rt_widgets.store.segments import FULL, Writer
+
+
+class _Segment(NamedTuple):
+    stamp: files.Stamp | None
+    rows: pa.Table
+    problem: str | None = None
+
+
+class LabelStore:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._segments: dict[str, _Segment] = {}
+        self._frames: dict[str, pd.DataFrame] = {}
+        self.ledger = Ledger()
+
+    @property
+    def problems(self) -> list[str]:
+        return [segment.problem for segment in self._segments.values() if segment.problem]
+
+    def writer(self, rater: Rater) -> Writer:
+        return Writer(self._folder / rater.folder)
+
+    def refresh(self) -> None:
+        """Catch up with every file. Only changed ones are read."""
+        paths = set(files.parquet_files(self._folder))
+        if gone := self._segments.keys() - paths:
+            for path in gone:
+                del self._segments[path]
+            self._reindex()
+        for path in sorted(paths):
+            self._read(path)
+
+    def refresh_open(self, folder: Path) -> None:
+        """Catch up with one rater's other tabs: all that a save needs."""
+        for path in files.parquet_files(folder):
+            known = self._segments.get(path)
+            if known is None or known.rows.num_rows < FULL:
+                self._read(path)
+
+    def append(self, writer: Writer, rows: Sequence[Row]) -> None:
+        table = writer.append(pa.Table.from_pylist(rows, SCHEMA))
+        self._keep(str(writer.path), _Segment(files.stamp(writer.path), table))
+
+    def rows_of(self, save: Save) -> list[Row]:
+        rows = self._segments[save.file].rows
+        found: list[Row] = rows.filter(pc.equal(rows["submission"], save.submission)).to_pylist()
+        return found
+
+    def wordings(self) -> list[tuple[str, str]]:
+        """Each question that has answers, with each hash under which it was asked."""
+        pairs = self._table().group_by(["question", "question_hash"]).aggregate([]).drop_null()
+        return sorted((row["question"], row["question_hash"]) for row in pairs.to_pylist())
+
+    def history(self) -> pd.DataFrame:
+        if "history" not in self._frames:
+            self._frames["history"] = without_copies(self._table().to_pandas())
+        return self._frames["history"]
+
+    def current(self) -> pd.DataFrame:
+        if "current" not in self._frames:
+            self._frames["current"] = current(self.history())
+        return self._frames["current"]
+
+    def _table(self) -> pa.Table:
+        tables = [self._segments[path].rows for path in sorted(self._segments)]
+        return pa.concat_tables([SCHEMA.empty_table(), *tables])
+
+    def _read(self, path: str) -> None:
+        known, stamp = self._segments.get(path), files.stamp(path)
+        if known and known.stamp == stamp and not known.problem:
+            return
+        try:
+            self._keep(path, _Segment(stamp, files.read_parquet(path, SCHEMA)))
+        except files.UnreadableError as error:
+            self._keep(path, _Segment(stamp, SCHEMA.empty_table(), str(error)))
+
+    def _keep(self, path: str, segment: _Segment) -> None:
+        before = self._segments[path].rows if path in self._segments else SCHEMA.empty_table()
+        self._segments[path] = segment
+        if not segment.rows["submission"][: before.num_rows].equals(before["submission"]):
+            self._reindex()
+        elif segment.rows.num_rows > before.num_rows:
+            self.ledger.add(segment.rows[before.num_rows :], path)
+        self._frames = {}
+
+    def _reindex(self) -> None:
+        self.ledger, self._frames = Ledger(), {}
+        for path, segment in self._segments.items():
+            self.ledger.add(segment.rows, path)

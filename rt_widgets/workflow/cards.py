@@ -1,0 +1,152 @@
+"""An item as the browser gets it: no id, no names, no models, no metadata unless shown."""
+
+import json
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from pydantic import BaseModel
+
+from rt_widgets.core.answers import Answers, check_answers
+from rt_widgets.core.errors import StudyError
+from rt_widgets.core.items import WHOLE, Item, Message, Role, candidate_part, turn_part
+from rt_widgets.core.rubric import SIDE, Rubric
+from rt_widgets.core.text import digest
+
+Status = Literal["open", "done", "skipped"]
+
+
+class Line(BaseModel):
+    role: Role
+    content: str
+    part: str | None
+    """Set on a shared assistant message."""
+
+
+class Detail(BaseModel):
+    name: str
+    text: str
+
+
+class Side(BaseModel):
+    part: str
+    lines: list[Line]
+    details: list[Detail]
+
+
+class Card(BaseModel):
+    token: str
+    lines: list[Line]
+    sides: list[Side]
+    reference: str | None
+    details: list[Detail]
+    status: Status = "open"
+    base: str | None = None
+    """The submission that `status` and `answers` come from."""
+    answers: Answers = {}
+
+
+def token_for(study: str, item: str, item_hash: str, order: list[str]) -> str:
+    """Names one text with its sides in one order, so a replayed save cannot land on another."""
+    return digest(study, item, item_hash, order, length=20)
+
+
+@dataclass(frozen=True)
+class Showing:
+    """One item with its candidates in screen order. Translates between names and sides."""
+
+    study: str
+    item: Item
+    order: list[str]
+
+    @cached_property
+    def token(self) -> str:
+        return token_for(self.study, self.item.id, self.item.hash, self.order)
+
+    @cached_property
+    def _sides(self) -> dict[str, str]:
+        return {name: f"{SIDE}{position}" for position, name in enumerate(self.order)}
+
+    def card(self, rubric: Rubric, gold: tuple[Answers, str | None] = ({}, None)) -> Card:
+        by_name = {side["name"]: side for side in self.item.candidates}
+        fields = {
+            **self.item.metadata,
+            "id": self.item.id,
+            "gold": _in_words(self.blind(rubric, gold[0])),
+            "gold_reason": gold[1],
+        }
+        return Card(
+            token=self.token,
+            lines=_lines(self.item.messages, rated=True),
+            sides=[
+                Side(
+                    part=candidate_part(side),
+                    lines=_lines(by_name[name]["messages"], rated=False),
+                    details=_details(rubric, {"name": name, "model": by_name[name]["model"]}),
+                )
+                for name, side in self._sides.items()
+            ],
+            reference=self.item.reference,
+            details=_details(rubric, fields),
+        )
+
+    def blind(self, rubric: Rubric, answers: Answers) -> Answers:
+        return _renamed(rubric, answers, self._sides)
+
+    def unblind(self, rubric: Rubric, given: Answers) -> Answers:
+        """Check the browser's answers while still blind, so that no error names a candidate."""
+        shape = self.item.shape._replace(names=tuple(self._sides.values()))
+        plain = {
+            name: {part: _unwrap(rubric, name, values) for part, values in parts.items()}
+            for name, parts in given.items()
+        }
+        names = {side: name for name, side in self._sides.items()}
+        return _renamed(rubric, check_answers(rubric, shape, plain), names)
+
+
+def _unwrap(rubric: Rubric, name: str, values: list[str]) -> str | list[str]:
+    if rubric.question(name).type == "tags":
+        return values
+    if len(values) != 1:
+        raise StudyError(f"Question {name!r} takes one answer, not {len(values)}.")
+    return values[0]
+
+
+def _renamed(rubric: Rubric, answers: Answers, names: dict[str, str]) -> Answers:
+    parts = {candidate_part(old): candidate_part(new) for old, new in names.items()}
+    return {
+        question.name: {
+            parts.get(part, part): [names.get(v, v) for v in values]
+            if question.type == "pick"
+            else values
+            for part, values in answers[question.name].items()
+        }
+        for question in rubric.questions
+        if question.name in answers
+    }
+
+
+def _lines(messages: list[Message], rated: bool) -> list[Line]:
+    lines, turn = [], 0
+    for message in messages:
+        is_turn = rated and message["role"] == "assistant"
+        turn += is_turn
+        lines.append(Line(**message, part=turn_part(turn) if is_turn else None))
+    return lines
+
+
+def _details(rubric: Rubric, fields: dict[str, object]) -> list[Detail]:
+    return [
+        Detail(name=name, text=v if isinstance(v, str) else json.dumps(v, ensure_ascii=False))
+        for name in rubric.show
+        if (v := fields.get(name)) not in (None, "")
+    ]
+
+
+def _in_words(answers: Answers) -> str:
+    words = "; ".join(
+        f"{name}{'' if part == WHOLE else f' ({part})'}: {', '.join(values) or 'none'}"
+        for name, parts in answers.items()
+        for part, values in parts.items()
+    )
+    return words.replace(f"{SIDE}0", "A").replace(f"{SIDE}1", "B")

@@ -1,0 +1,113 @@
+"""Creates or opens a study and applies the arguments: every check first, then the writes."""
+
+import uuid
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from rt_widgets.core.answers import check_answers
+from rt_widgets.core.errors import StudyError, at, listing, warn
+from rt_widgets.core.items import Incoming
+from rt_widgets.core.labels import Submission
+from rt_widgets.core.plan import Plan
+from rt_widgets.core.raters import GOLD
+from rt_widgets.core.rubric import Rubric
+from rt_widgets.core.text import digest
+from rt_widgets.formats.rubrics import PRESETS, RubricSource, read_rubric
+from rt_widgets.formats.sources import ItemSource, read_items
+from rt_widgets.store import config as stored
+from rt_widgets.store.config import Config
+from rt_widgets.workflow.checks import check_fit, check_meaning, check_text
+from rt_widgets.workflow.workspace import Workspace, disk_errors
+
+
+def open_study(
+    root: Path, items: ItemSource | None, rubric: RubricSource | None, plan: Mapping[str, object]
+) -> Workspace:
+    wanted = None if rubric is None else read_rubric(rubric)
+    incoming = [] if items is None else read_items(items)
+    with disk_errors(root):
+        # Nothing comes back if someone else created the study meanwhile. Then open theirs.
+        while (workspace := _apply(root, incoming, wanted, plan)) is None:
+            if not stored.config_path(root).is_file():
+                raise StudyError(f"{stored.config_path(root)} is not a file. Remove it.")
+    for problem in workspace.problems:
+        warn(problem)
+    return workspace
+
+
+def _apply(
+    root: Path,
+    incoming: list[Incoming],
+    wanted: tuple[Rubric, str] | None,
+    plan: Mapping[str, object],
+) -> Workspace | None:
+    before = stored.read_config(root)
+    config = _configure(root, before, wanted, plan)
+    workspace = Workspace(root, config)
+    workspace.items.refresh()
+    workspace.labels.refresh()
+
+    known = workspace.items.column("details_hash")
+    arriving = {
+        one.item.id: one for one in incoming if known.get(one.item.id) != one.item.details_hash
+    }
+    check_meaning(config.rubric, workspace.labels, root)
+    check_text(arriving, workspace.labels.ledger)
+    check_fit(config.rubric, workspace.items, [one.item for one in arriving.values()])
+    gold = _new_gold(workspace, incoming, arriving)
+
+    if before is None:
+        if not stored.create_config(root, config):
+            return None
+    elif config != before:
+        stored.replace_config(root, config)
+    with suppress(OSError):  # A read-only study still opens.
+        stored.archive_rubric(root, config.rubric)
+    if arriving:
+        workspace.items.add([one.item for one in arriving.values()])
+    if gold:
+        workspace.write(workspace.writer(GOLD), gold)
+    return workspace
+
+
+def _configure(
+    root: Path, before: Config | None, wanted: tuple[Rubric, str] | None, plan: Mapping[str, object]
+) -> Config:
+    """An argument counts only if it differs from last time, so edits to study.yaml survive."""
+    if before is None:
+        if wanted is None:
+            raise StudyError(
+                f"There is no study in {root}. Check the path, or create one by passing `items` "
+                f"and a `rubric`: a YAML file, a dict or one of {listing(PRESETS)}."
+            )
+        before = Config(format=stored.FORMAT, id=uuid.uuid4().hex, rubric=wanted[0])
+    prints = {key: digest(repr(value)) for key, value in plan.items()}
+    if wanted:
+        prints["rubric"] = wanted[1]
+    changed = {key for key, value in prints.items() if before.applied.get(key) != value}
+    with at("plan"):
+        new_plan = Plan.parse(
+            before.plan.model_dump() | {k: plan[k] for k in changed & plan.keys()}
+        )
+    return before.model_copy(
+        update={
+            "rubric": wanted[0] if wanted and "rubric" in changed else before.rubric,
+            "plan": new_plan,
+            "applied": before.applied | prints,
+        }
+    )
+
+
+def _new_gold(
+    workspace: Workspace, incoming: list[Incoming], arriving: Mapping[str, Incoming]
+) -> list[Submission]:
+    rubric = workspace.config.rubric
+    new = []
+    for one in incoming:
+        if one.gold:
+            with at(f"{one.place}, gold"):
+                answers = check_answers(rubric, one.item.shape, one.gold, complete=False)
+            if one.item.id in arriving or workspace.gold(one.item.id) != (answers, one.gold_reason):
+                new.append(Submission(GOLD, one.item, rubric, answers, "source", one.gold_reason))
+    return new

@@ -1,0 +1,126 @@
+"""An open study folder, and the one path by which labels reach it."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+
+from rt_widgets.core.answers import Answers
+from rt_widgets.core.errors import StudyError, suggest
+from rt_widgets.core.items import Item
+from rt_widgets.core.labels import Submission, answers_in
+from rt_widgets.core.raters import GOLD, Rater
+from rt_widgets.core.text import scalar_text
+from rt_widgets.store import files
+from rt_widgets.store.config import Config, archive_rubric, config_path, read_config
+from rt_widgets.store.items import ItemStore
+from rt_widgets.store.labels import LabelStore
+from rt_widgets.store.ledger import Save
+from rt_widgets.store.segments import Writer
+from rt_widgets.workflow.checks import check_fit, check_meaning
+
+OVERTAKEN = 0
+"""The revision of a save that arrived after a newer one: kept in history, never current."""
+
+
+class Workspace:
+    """Use it inside `reading()` or `saving()`: widget messages arrive on other threads."""
+
+    def __init__(self, root: Path, config: Config) -> None:
+        self.root = root
+        self.config = config
+        self.items = ItemStore(root / "items")
+        self.labels = LabelStore(root / "labels")
+        self._lock = threading.RLock()
+        self._config_stamp: files.Stamp | None = None
+        self._writers: dict[Rater, Writer] = {}
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Up to date with all that anyone has written."""
+        with self._lock, disk_errors(self.root):
+            self.labels.refresh()
+            self._follow_edits()
+            yield
+
+    @contextmanager
+    def saving(self, writer: Writer) -> Iterator[None]:
+        """Up to date with all that a save depends on, at a cost that does not grow."""
+        with self._lock, disk_errors(self.root):
+            self.labels.refresh_open(writer.folder)
+            self._follow_edits()
+            yield
+
+    @property
+    def problems(self) -> list[str]:
+        return self.items.problems + self.labels.problems
+
+    def writer(self, rater: Rater) -> Writer:
+        """The writer for saves made from Python. Each widget has its own."""
+        return self._writers.setdefault(rater, self.labels.writer(rater))
+
+    def item(self, item_id: object) -> Item:
+        name = scalar_text(item_id, "An item's id")
+        if name not in self.items:
+            raise StudyError(f"There is no item {name!r}. {suggest(name, self.items.batches)}")
+        return self.items[name]
+
+    def answers(self, save: Save) -> Answers:
+        return answers_in(self.labels.rows_of(save))
+
+    def gold(self, item_id: str) -> tuple[Answers, str | None]:
+        """The item's known answers, if any, and the reason for them."""
+        save = self.labels.ledger.current(GOLD, "source").get(item_id)
+        rows = self.labels.rows_of(save) if save else []
+        return answers_in(rows), rows[0]["note"] if rows else None
+
+    def write(self, writer: Writer, saves: Sequence[Submission], overtaken: bool = False) -> None:
+        """Put one rater's saves, each for another item, on disk: all of them or none."""
+        now = datetime.now(UTC)
+        rows = []
+        for save in saves:
+            earlier = self.labels.ledger.every(save.rater, save.stage).get(save.item.id, [])
+            revision = max((one.revision for one in earlier), default=0) + 1
+            rows += save.rows(OVERTAKEN if overtaken else revision, now)
+        archive_rubric(self.root, self.config.rubric)
+        self.labels.append(writer, rows)
+
+    def _follow_edits(self) -> None:
+        """Take up what others changed, so that nothing is saved under a rubric they replaced."""
+        self.items.refresh()
+        stamp = files.stamp(config_path(self.root))
+        if stamp and stamp == self._config_stamp:
+            return
+        try:
+            config = read_config(self.root)
+        except StudyError:
+            return  # Nobody can open a half-edited study.yaml, so ours is still the one in force.
+        if config is None or config.id != self.config.id:
+            raise FileNotFoundError("the study was moved, deleted or replaced")
+        with suppress(StudyError):
+            if config.rubric != self.config.rubric:
+                self.labels.refresh()
+                check_meaning(config.rubric, self.labels, self.root)
+                check_fit(config.rubric, self.items)
+                with suppress(OSError):
+                    archive_rubric(self.root, config.rubric)
+            self.config = config
+        self._config_stamp = stamp
+
+
+class DiskError(StudyError, OSError):
+    """The folder failed us. The same call may work once that is mended."""
+
+
+@contextmanager
+def disk_errors(root: Path) -> Iterator[None]:
+    try:
+        yield
+    except DiskError:
+        raise
+    except OSError as error:
+        raise DiskError(
+            f"Cannot use {root}: {error.strerror or error}. Check that the folder is there, is "
+            "writable and has free space, then try again. Earlier labels are untouched."
+        ) from error
