@@ -9,7 +9,7 @@ import pandas as pd
 
 from rt_widgets.core.answers import check_answers
 from rt_widgets.core.errors import StudyError, at, brief, suggest, warn
-from rt_widgets.core.labels import STAGES, Submission
+from rt_widgets.core.labels import STAGES, Submission, about_current_text
 from rt_widgets.core.raters import Rater
 from rt_widgets.core.rubric import Rubric
 from rt_widgets.core.text import checked_text
@@ -58,6 +58,14 @@ class Study:
     @property
     def _rubric(self) -> Rubric:
         return self._workspace.config.rubric
+
+    def _metadata(self) -> pd.DataFrame:
+        with self._workspace.reading():
+            return self._workspace.items.metadata()
+
+    def _answers(self) -> pd.DataFrame:
+        with self._workspace.reading():
+            return about_current_text(self.labels(), self._workspace.items.column("hash"))
 
     def annotate(self, rater: str) -> RatingWidget:
         """The widget in which `rater` labels, starting where they left off."""

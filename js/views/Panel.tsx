@@ -6,8 +6,10 @@ import { Markdown } from "./Text";
 
 /** What each option of a question means. */
 export function Meanings({ question }: { question: FormQuestion }) {
+  const points =
+    question.type === "scale" && question.options.length <= 5 && question.options.length > 2;
   return (
-    <dl class="rt-meanings">
+    <dl class={points ? "rt-meanings rt-points" : "rt-meanings"}>
       {question.options
         .filter(({ value, label, help }) => help || (question.per === "turn" && label !== value))
         .map(({ value, label, help }) => (

@@ -11,6 +11,7 @@ import pandas as pd
 import pyarrow as pa
 
 from rt_widgets.core.answers import Answers
+from rt_widgets.core.errors import listing, warn
 from rt_widgets.core.items import WHOLE, Item
 from rt_widgets.core.raters import Rater
 from rt_widgets.core.rubric import Rubric
@@ -120,3 +121,20 @@ def current(history: pd.DataFrame) -> pd.DataFrame:
     codes, _ = pd.factorize(history["submission"])
     keep = pd.Series(codes).isin(codes[history.index.get_indexer(latest.index)])
     return history[keep.to_numpy()].reset_index(drop=True)
+
+
+def about_current_text(labels: pd.DataFrame, hashes: Mapping[str, str]) -> pd.DataFrame:
+    """Drops answers to a text that has been replaced, as when two synced copies drift apart."""
+    seen = labels.loc[labels["status"] == "ok", ["item", "item_hash"]].dropna().drop_duplicates()
+    stale = [
+        pair
+        for pair in zip(seen["item"].tolist(), seen["item_hash"].tolist(), strict=True)
+        if hashes.get(pair[0], pair[1]) != pair[1]
+    ]
+    if not stale:
+        return labels
+    warn(
+        f"Some answers to {listing(dict(stale))} were given to another text than the study now "
+        "has, and are left out. They remain in labels()."
+    )
+    return labels[~pd.MultiIndex.from_frame(labels[["item", "item_hash"]]).isin(stale)]

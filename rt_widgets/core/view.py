@@ -13,10 +13,10 @@ class StudyView(Protocol):
     def _rubric(self) -> Rubric:
         """Private on `Study`, so that the rubric's classes are free to change."""
 
+    def _metadata(self) -> pd.DataFrame:
+        """`items()` without the text, which is most of its cost."""
+
+    def _answers(self) -> pd.DataFrame:
+        """`labels()`, less any that were given to another text of their item."""
+
     def items(self) -> pd.DataFrame: ...
-
-    def labels(self, history: bool = False) -> pd.DataFrame: ...
-
-
-def rubric_of(study: StudyView) -> Rubric:
-    return study._rubric

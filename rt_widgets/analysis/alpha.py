@@ -1,0 +1,81 @@
+"""Krippendorff's alpha and its interval. The only module that imports the GPL-3 `krippendorff`."""
+
+import krippendorff
+import numpy as np
+
+from rt_widgets.analysis.intervals import Interval, cluster_sums, coefficient_interval
+from rt_widgets.analysis.ratings import Floats, Ints, Level
+
+MOST_CELLS = 150_000_000
+"""Units × values². The library holds several arrays of this size."""
+
+
+def alpha(counts: Ints, numbers: Floats, level: Level) -> float:
+    """`counts` is units by values, each unit with two or more ratings."""
+    return float(
+        krippendorff.alpha(value_counts=counts, value_domain=numbers, level_of_measurement=level)
+    )
+
+
+def alpha_interval(
+    estimate: float, counts: Ints, cluster: Ints, numbers: Floats, level: Level
+) -> Interval:
+    if (counts.max(axis=1) < counts.sum(axis=1)).any():
+        return coefficient_interval(estimate, left_out(counts, cluster, numbers, level))
+    # Nobody disagreed, so resampling would claim certainty. Instead take the most items that
+    # could be in dispute with none seen (Clopper and Pearson), each as far apart as can be.
+    totals = counts.sum(axis=0).astype(float)
+    distance = _distances(numbers, totals, level)
+    by_chance = totals @ distance @ totals / (totals.sum() * (totals.sum() - 1))
+    disputed = 1 - 0.025 ** (1 / (cluster.max() + 1))
+    return max(-1.0, float(1 - disputed * distance.max() / by_chance)), 1.0
+
+
+def left_out(counts: Ints, cluster: Ints, numbers: Floats, level: Level) -> Floats:
+    """Alpha with each cluster left out in turn, from sums, at a cost linear in the units."""
+    each = counts.astype(float)
+    size = each @ np.ones(each.shape[1])
+    totals = each.sum(axis=0) - cluster_sums(cluster, each)
+    if level == "ordinal":  # The distances move with the totals, so each cluster has its own.
+        ranks = _midranks(totals)
+        pairs = (each / (size - 1)[:, None]).T @ each
+        everyone = 2 * (ranks**2 @ pairs.sum(axis=1) - _dot(ranks @ pairs, ranks))
+        observed = everyone - np.bincount(cluster, _spread(each, ranks[cluster]) / (size - 1))
+        expected = _spread(totals, ranks)
+    else:
+        distance = _distances(numbers, each.sum(axis=0), level)
+        own = np.bincount(cluster, _dot(each @ distance, each) / (size - 1))
+        observed = own.sum() - own
+        expected = _dot(totals @ distance, totals)
+    varies = np.count_nonzero(totals, axis=1) > 1
+    values: Floats = 1 - (totals.sum(axis=1) - 1) * observed / np.where(varies, expected, np.nan)
+    return values
+
+
+def _dot(a: Floats, b: Floats) -> Floats:
+    rows: Floats = np.einsum("ij,ij->i", a, b)
+    return rows
+
+
+def _midranks(totals: Floats) -> Floats:
+    ranks: Floats = totals.cumsum(axis=-1) - totals / 2
+    return ranks
+
+
+def _spread(counts: Floats, points: Floats) -> Floats:
+    """Per row, the squared distance summed over all ordered pairs of ratings."""
+    weighted = counts * points
+    ones = np.ones(counts.shape[1])
+    return 2 * ((counts @ ones) * _dot(weighted, points) - (weighted @ ones) ** 2)
+
+
+def _distances(numbers: Floats, totals: Floats, level: Level) -> Floats:
+    if level == "nominal":
+        return 1 - np.eye(len(numbers))
+    points = _midranks(totals) if level == "ordinal" else numbers
+    gap = np.subtract.outer(points, points)
+    if level == "ratio":
+        both = np.add.outer(points, points)
+        gap = gap / np.where(both == 0, 1, both)
+    squared: Floats = gap**2
+    return squared

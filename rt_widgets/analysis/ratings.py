@@ -1,0 +1,235 @@
+"""Splits a table into one set of comparable ratings per question, and per tag."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Literal, Self, get_args
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from rt_widgets.analysis.tables import Data, first_pass, frame_of, only, tidy, value_text
+from rt_widgets.core.errors import StudyError, at, brief, listing, suggest
+from rt_widgets.core.rubric import Question
+from rt_widgets.core.text import as_number
+
+Level = Literal["nominal", "ordinal", "interval", "ratio"]
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float64]
+
+TAG_VALUES = ["absent", "present"]
+
+
+@dataclass(frozen=True)
+class Ratings:
+    """At most one value per rater and unit. A unit is one part of one item."""
+
+    question: str
+    rows: pd.DataFrame
+    """`value`'s categories are the possible answers, in order if `ordered`."""
+    level: Level = "nominal"
+    ordered: bool = False
+    tag: str | None = None
+    asked: Question | None = None
+    """The rubric's question, where there is a rubric."""
+
+    @property
+    def values(self) -> list[str]:
+        return list(self.rows["value"].cat.categories)
+
+    @cached_property
+    def numbers(self) -> Floats:
+        """Each possible answer's number. Words count by their position."""
+        numbers = [as_number(value) for value in self.values]
+        return np.array(range(len(numbers)) if None in numbers else numbers, float)
+
+    @cached_property
+    def unit(self) -> Ints:
+        return units_of(self.rows)
+
+    @property
+    def simulated(self) -> bool:
+        return bool((self.rows["kind"] == "simulated").any())
+
+    def label(self, value: str) -> str:
+        """An answer as a chart names it: `2 Moderate`."""
+        options = self.asked.options if self.asked else ()
+        words = next((option.label for option in options if option.value == value), "")
+        return f"{value} {words}" if words and as_number(value) is not None else value
+
+    def codes(self, column: str) -> Ints:
+        return codes_of(self.rows, column)
+
+    def where(self, keep: NDArray[Any]) -> Self:
+        """The rows at these positions, or under this mask."""
+        return replace(self, rows=self.rows.iloc[keep])
+
+    def cut(self, threshold: object) -> Self:
+        """Two values: below `threshold`, and at or above it."""
+        name = value_text(threshold)
+        number = as_number(name)
+        if number is not None and None not in map(as_number, self.values):
+            above = self.numbers >= number
+        elif self.ordered and name in self.values:
+            above = np.arange(len(self.values)) >= self.values.index(name)
+        else:
+            raise StudyError(
+                f"{self.question!r} cannot be cut at {brief(threshold)}. Give a point on its scale "
+                f"({listing(self.values)}), and `order=` for a table of words."
+            )
+        halves = [f"below {name}", f"{name} or above"]
+        value = pd.Categorical.from_codes(above.astype(int)[self.codes("value")], halves)
+        return replace(self, rows=self.rows.assign(value=value), level="nominal", ordered=True)
+
+
+def codes_of(rows: pd.DataFrame, column: str) -> Ints:
+    return np.asarray(rows[column].array.codes, np.int64)
+
+
+def units_of(rows: pd.DataFrame) -> Ints:
+    """Numbers each row's unit, from 0 in order of appearance."""
+    key = codes_of(rows, "item") * len(rows["part"].cat.categories) + codes_of(rows, "part")
+    return np.asarray(pd.factorize(key)[0], np.int64)
+
+
+def people(
+    data: Data,
+    question: str | None = None,
+    level: Level | None = None,
+    order: Sequence[object] | None = None,
+    raters: str | Iterable[str] | None = None,
+) -> list[Ratings]:
+    """The first-pass ratings in `data`."""
+    return split(data, first_pass(tidy(frame_of(data)), raters), question, level, order)
+
+
+def split(
+    data: Data,
+    rows: pd.DataFrame,
+    question: str | None = None,
+    level: Level | None = None,
+    order: Sequence[object] | None = None,
+) -> list[Ratings]:
+    """The ratings in `rows`, which are tidy rows of `data`. Free text is left out."""
+    if level is not None and level not in get_args(Level):
+        raise StudyError(f"There is no level {brief(level)}. {suggest(level, get_args(Level))}")
+    rows = only(rows, status=["ok"])
+    found: list[Ratings] = []
+    for name, asked in _questions(data, rows, question).items():
+        answers = only(rows, question=[name])
+        with at(f"Question {name!r}"):
+            if asked.type == "tags" if asked else _looks_like_tags(answers):
+                found += _per_tag(name, answers, asked)
+            else:
+                found.append(_single(name, answers, asked, level, order))
+    return found
+
+
+def _questions(data: Data, rows: pd.DataFrame, wanted: str | None) -> dict[str, Question | None]:
+    known: dict[str, Question | None]
+    if isinstance(data, pd.DataFrame):
+        known = dict.fromkeys(rows["question"].unique()) or {wanted or "value": None}
+    else:
+        known = {one.name: one for one in data._rubric.questions if one.type != "text"}
+    if wanted is None:
+        return known
+    if wanted not in known:
+        raise StudyError(f"No question with options is named {wanted!r}. {suggest(wanted, known)}")
+    return {wanted: known[wanted]}
+
+
+def _single(
+    name: str,
+    rows: pd.DataFrame,
+    asked: Question | None,
+    level: Level | None,
+    order: Sequence[object] | None,
+) -> Ratings:
+    if rows["value"].hasnans:
+        rows = rows[rows["value"].notna()]
+    column = rows["value"].array
+    given = list(column.categories[np.bincount(column.codes, minlength=len(column.categories)) > 0])
+    if asked and asked.type == "pick":
+        level, ordered = "nominal", False
+        values = [*sorted(set(given) - {*asked.values}), *asked.values]
+    else:
+        scale = asked is not None and asked.type == "scale"
+        level = level or ("ordinal" if scale else "nominal")
+        values, ordered = _scale(given, asked.values if asked and order is None else order, level)
+        ordered &= scale or level != "nominal" or asked is None
+    places = _places(given, values)
+    positions = np.array([places.get(one, -1) for one in column.categories], np.int64)
+    value = pd.Categorical.from_codes(
+        positions[column.codes], pd.Index(values, dtype=object), validate=False
+    )
+    ratings = Ratings(name, rows.assign(value=value), level, ordered, asked=asked)
+    if level == "ratio" and (ratings.numbers < 0).any():
+        raise StudyError("The ratio level needs values of 0 or more. Use level='interval'.")
+    _check_once_each(ratings)
+    return ratings
+
+
+def _scale(
+    given: list[str], order: Sequence[object] | None, level: Level
+) -> tuple[list[str], bool]:
+    """The possible answers, and whether their order means something."""
+    if order is not None:
+        values = [value_text(value) for value in order]
+        if isinstance(order, str) or len(set(values)) < len(values):
+            raise StudyError(f"`order` must list each answer once, not be {brief(order)}.")
+        return values, True
+    numbers = {number: value for value in given if (number := as_number(value)) is not None}
+    if None not in map(as_number, given):
+        return [numbers[number] for number in sorted(numbers)], True
+    if level != "nominal":
+        raise StudyError(
+            f"The {level} level needs to know which answer is higher. "
+            f"Pass `order=[...]` with {listing(given)} from low to high."
+        )
+    return sorted(given), False
+
+
+def _places(given: list[str], values: list[str]) -> dict[str, int]:
+    """Where each given answer stands among `values`. `2.0` finds `2`."""
+    by_number = {as_number(value): place for place, value in enumerate(values)}
+    by_number.pop(None, None)
+    by_text = {value.strip(): place for place, value in enumerate(values)}
+    places = {one: by_text.get(one, by_number.get(as_number(one), -1)) for one in given}
+    if strays := [one for one in given if places[one] < 0]:
+        raise StudyError(
+            f"{listing(strays)} is not among {listing(values, most=24)}. "
+            "Mend it, or add it to `order`."
+        )
+    return places
+
+
+def _check_once_each(ratings: Ratings) -> None:
+    raters = len(ratings.rows["rater"].cat.categories)
+    keys = ratings.unit * raters + ratings.codes("rater")
+    if (np.diff(np.sort(keys)) == 0).any():
+        row = ratings.rows[pd.Series(keys).duplicated().to_numpy()].iloc[0]
+        raise StudyError(
+            f"{row['rater']!r} rated item {value_text(row['item'])!r} ({row['part']}) more than "
+            "once. Keep one row per rater, or tell the rows apart in a `part` or `question` column."
+        )
+
+
+def _looks_like_tags(rows: pd.DataFrame) -> bool:
+    """In a copy of `labels()`, only tags take several rows in one save, or none."""
+    if "submission" not in rows:
+        return False
+    several = rows.duplicated(["submission", "item", "part", "rater"]) & rows["submission"].notna()
+    return bool(several.any() or rows["value"].hasnans)
+
+
+def _per_tag(name: str, rows: pd.DataFrame, asked: Question | None) -> Iterator[Ratings]:
+    """Each tag as present or absent, among those who were asked."""
+    answer = units_of(rows) * len(rows["rater"].cat.categories) + codes_of(rows, "rater")
+    _, firsts, which = np.unique(answer, return_index=True, return_inverse=True)
+    answers = rows.iloc[firsts]
+    for tag in asked.values if asked else sorted(rows["value"].dropna().unique()):
+        present = np.zeros(len(answers), np.int8)
+        present[which[(rows["value"] == tag.strip()).to_numpy()]] = 1
+        value = pd.Categorical.from_codes(present, TAG_VALUES)
+        yield Ratings(name, answers.assign(value=value), ordered=True, tag=tag, asked=asked)

@@ -1,0 +1,136 @@
+"""A study or anyone's long table as one tidy frame, and whose answers count."""
+
+from collections.abc import Callable, Collection, Iterable
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from rt_widgets.core.errors import StudyError, brief, listing, suggest
+from rt_widgets.core.items import WHOLE
+from rt_widgets.core.raters import KINDS, PEOPLE, clean_name
+from rt_widgets.core.text import scalar_text
+from rt_widgets.core.view import StudyView
+
+Data: TypeAlias = StudyView | pd.DataFrame
+
+_DEFAULTS = {"part": WHOLE, "question": "value", "kind": "human", "stage": "label", "status": "ok"}
+_FOLDED = ("kind", "stage", "status")
+
+
+def value_text(value: object) -> str:
+    """`3`, `3.0` and `"3"` are one answer."""
+    if isinstance(value, bool | np.bool_):
+        return str(value).lower()
+    return scalar_text(value, "An answer").strip()
+
+
+def categorical(column: pd.Series, clean: Callable[[Any], str] | None = None) -> pd.Categorical:
+    """Cleans each distinct entry once, not each row. Blank entries become missing."""
+    codes, found = pd.factorize(column)
+    if clean:
+        merged, found = pd.factorize(pd.Index([clean(one) or None for one in found], dtype=object))
+        codes = np.append(merged, -1)[codes]
+    elif isinstance(found, pd.CategoricalIndex):
+        found = found.astype(object)
+    return pd.Categorical.from_codes(codes, found, validate=False)
+
+
+def frame_of(data: Data, needs: Collection[str] = ("item", "rater", "value")) -> pd.DataFrame:
+    if not isinstance(data, pd.DataFrame):
+        if not isinstance(data, StudyView):
+            raise StudyError(f"Give a Study or a DataFrame of labels, not {brief(data)}.")
+        return data._answers()
+    known = {*needs, *_DEFAULTS}
+    frame = data.rename(columns=lambda c: name if (name := str(c).strip().lower()) in known else c)
+    for name in known:
+        if (count := list(frame.columns).count(name)) > 1 or (not count and name in needs):
+            raise StudyError(
+                f"The table needs one column each named {listing(needs)}, and has {count} named "
+                f"{name!r}. Found {listing(data.columns, most=20)}. Rename a column."
+            )
+    return frame
+
+
+def tidy(frame: pd.DataFrame) -> pd.DataFrame:
+    """The standard columns as categoricals, with defaults where a column or an entry is absent."""
+    columns = {"item": categorical(frame["item"]), "rater": _raters(frame["rater"])}
+    if "value" in frame:
+        columns["value"] = categorical(frame["value"], value_text)
+    for name, default in _DEFAULTS.items():
+        if name not in frame:
+            columns[name] = pd.Categorical.from_codes(np.zeros(len(frame), np.int8), [default])
+            continue
+        column = categorical(frame[name], _fold if name in _FOLDED else value_text)
+        if column.isna().any():
+            column = column.set_categories(column.categories.union([default])).fillna(default)
+        columns[name] = column
+    rows = frame.assign(**columns)
+    nameless = rows["item"].isna() | rows["rater"].isna()
+    if nameless.any():
+        stray = nameless & rows["value"].notna() if "value" in rows else nameless
+        if stray.any():
+            raise StudyError(
+                f"Row {listing(rows.index[stray])} has no item or no rater. Fill it in."
+            )
+        rows = rows[~nameless]
+    return rows
+
+
+def only(rows: pd.DataFrame, **wanted: Collection[str]) -> pd.DataFrame:
+    """The rows whose categorical columns hold the wanted entries."""
+    keep = np.ones(len(rows), bool)
+    for name, entries in wanted.items():
+        column = rows[name].array
+        keep &= np.append(column.categories.isin(list(entries)), False)[column.codes]
+    return rows if keep.all() else rows[keep]
+
+
+def first_pass(rows: pd.DataFrame, raters: str | Iterable[str] | None = None) -> pd.DataFrame:
+    """People's independent answers, or else those of the named raters, whatever their kind."""
+    if raters is None:
+        return apart(only(rows, kind=PEOPLE, stage=["label"]))
+    names = rater_names(rows, [raters] if isinstance(raters, str) else raters)
+    return apart(only(rows, rater=names, kind=KINDS, stage=["label", "source", "attack"]))
+
+
+def rater_names(rows: pd.DataFrame, names: Iterable[object]) -> list[str]:
+    """The table's own spelling of each name."""
+    spelling = {clean_name(name): name for name in rows["rater"].cat.categories}
+    wanted = [clean_name(name) for name in names]
+    for name in wanted:
+        if name not in spelling:
+            raise StudyError(
+                f"Nobody named {name!r} has labels. {suggest(name, spelling.values())}"
+            )
+    return [spelling[name] for name in wanted]
+
+
+def apart(rows: pd.DataFrame) -> pd.DataFrame:
+    """A judge and a person who share a name are two raters: `ana` and `ana (judge)`."""
+    if rows["kind"].nunique() < 2:
+        return rows
+    pairs = rows[["rater", "kind"]].drop_duplicates()
+    shared = pairs.loc[pairs["rater"].duplicated(), "rater"]
+    if shared.empty:
+        return rows
+    names = rows["rater"].astype(str)
+    marked = rows["rater"].isin(shared) & (rows["kind"] != "human")
+    return rows.assign(
+        rater=categorical(names.mask(marked, names + " (" + rows["kind"].astype(str) + ")"))
+    )
+
+
+def _fold(entry: object) -> str:
+    return str(entry).strip().lower()
+
+
+def _raters(column: pd.Series) -> pd.Categorical:
+    """`Ana` and `ana ` are one rater, under the first spelling."""
+    first: dict[str, str] = {}
+
+    def spell(name: object) -> str:
+        text = scalar_text(name, "A rater's name").strip()
+        return text and first.setdefault(clean_name(text), text)
+
+    return categorical(column, spell)
