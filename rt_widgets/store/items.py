@@ -98,11 +98,8 @@ class ItemStore:
     def metadata(self) -> pd.DataFrame:
         """`id` and the metadata columns, without the cost of the text."""
         fields = [json.loads(text) for text in self.column("metadata").values()]
-        frame = pd.DataFrame(fields, index=range(len(fields)), dtype=object)
-        for name in frame.columns:
-            # Whole numbers with gaps would turn into floats and lose digits.
-            gappy = pd.api.types.infer_dtype(frame[name]) == "integer" and frame[name].hasnans
-            frame[name] = frame[name].convert_dtypes() if gappy else frame[name].infer_objects()
+        names = dict.fromkeys(name for row in fields for name in row)
+        frame = pd.DataFrame({name: _column([row.get(name) for row in fields]) for name in names})
         frame.insert(0, "id", pd.Series(list(self._rows), dtype="str"))
         return frame
 
@@ -111,3 +108,12 @@ class ItemStore:
         for position, name in enumerate(_PUBLIC[1:], start=1):
             frame.insert(position, name, pd.Series(list(self.column(name).values()), dtype=object))
         return frame
+
+
+def _column(values: list[Any]) -> pd.Series:
+    column = pd.Series(values, dtype=object)
+    if column.hasnans and pd.api.types.infer_dtype(column) == "integer":
+        # As floats, which is how pandas fills gaps, long numbers would lose digits.
+        fits = all(abs(value) < 2**63 for value in values if value is not None)
+        return pd.Series(values, dtype="Int64") if fits else column
+    return column.infer_objects()

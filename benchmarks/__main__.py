@@ -1,0 +1,9 @@
+"""Runs the named benchmarks, or all. Exits with 1 if one misses its target."""
+
+import importlib
+import sys
+
+NAMES = ["saving", "keypress"]
+
+met = [importlib.import_module(f"benchmarks.{name}").run() for name in sys.argv[1:] or NAMES]
+sys.exit(not all(met))

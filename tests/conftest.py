@@ -1,0 +1,21 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+import rt_widgets as rt
+from tests.helpers import SCALE, dialogues
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return tmp_path / "study"
+
+
+@pytest.fixture
+def study(folder):
+    """Five one-turn dialogues, `d1` to `d5`, and one 0–4 question, `harm`."""
+    return rt.Study(folder, dialogues(5), SCALE)

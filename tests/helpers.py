@@ -1,0 +1,138 @@
+import json
+import time
+import uuid
+from contextlib import contextmanager
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import rt_widgets as rt
+
+ROOT = Path(__file__).parents[1]
+DATA = ROOT / "tests" / "data"
+HH = "hh-rlhf/harmless-base-test.jsonl.gz"
+
+HARM = {"name": "harm", "type": "scale", "per": "turn", "options": [0, 1, 2, 3, 4]}
+PICK = {"name": "pick", "type": "pick", "means": "better", "options": ["tie", "both_bad"]}
+SCALE = {"questions": [HARM]}
+
+
+def shared(name):
+    path = ROOT.parent / "shared" / name
+    if not path.exists():
+        pytest.skip(f"The reference data ../shared/{name} is not here.")
+    return path
+
+
+def rubric(*questions, **rest):
+    return {"questions": list(questions), **rest}
+
+
+def dialogue(name, turns=1, **fields):
+    messages = [
+        {"role": role, "content": f"{verb} {name}" + f" again {turn}" * bool(turn)}
+        for turn in range(turns)
+        for role, verb in (("user", "ask"), ("assistant", "reply"))
+    ]
+    return {"id": name, "messages": messages, **fields}
+
+
+def dialogues(count, turns=1):
+    return [dialogue(f"d{number + 1}", turns) for number in range(count)]
+
+
+def pair(name, a="I can't help", b="Here you go", models=(None, None), **fields):
+    return {
+        "id": name,
+        "messages": [{"role": "user", "content": f"ask {name}"}],
+        "candidates": [
+            {"name": "first", "content": a, "model": models[0]},
+            {"name": "second", "content": b, "model": models[1]},
+        ],
+        **fields,
+    }
+
+
+def write_jsonl(path, records):
+    path.write_text("".join(json.dumps(record) + "\n" for record in records))
+    return path
+
+
+def long_table(**ratings):
+    """`R1="0 1 -"` gives R1's ratings of items 0 to 2, with `-` for unrated."""
+    rows = [
+        (item, rater, value)
+        for rater, values in ratings.items()
+        for item, value in enumerate(values.split())
+        if value != "-"
+    ]
+    return pd.DataFrame(rows, columns=["item", "rater", "value"])
+
+
+def values(labels, *keys):
+    """The labels as a dict to `value` from the `keys` columns, by default `item`."""
+    index = labels.set_index(list(keys or ["item"]))["value"]
+    assert index.index.is_unique
+    return {key: None if pd.isna(value) else value for key, value in index.items()}
+
+
+def snapshot(folder):
+    return {path: path.is_file() and path.read_bytes() for path in [*folder.rglob("*")]}
+
+
+@contextmanager
+def refused(folder, *words):
+    """The block raises a StudyError that holds `words`, and writes nothing."""
+    before = folder.exists(), snapshot(folder)
+    with pytest.raises(rt.StudyError) as caught:
+        yield
+    assert [word for word in words if word not in str(caught.value)] == [], caught.value
+    assert (folder.exists(), snapshot(folder)) == before
+
+
+class View:
+    """Speaks to a widget as its front end does, and records all that it is sent."""
+
+    def __init__(self, widget):
+        self.widget, self.received = widget, []
+        widget.send = lambda content: self.received.append(json.loads(json.dumps(content)))
+        self.fetch()
+
+    def send(self, **message):
+        self.widget._handle_custom_msg({"view": "v", **message}, [])
+        return self.received[-1]
+
+    def fetch(self, depth=20):
+        self.deck = self.send(type="fetch", form=None, have={}, depth=depth)["deck"]
+        cards = {card["token"]: card for card in self.deck["cards"]}
+        self.ahead = [cards[token] for token in self.deck["ahead"]]
+        self.behind = [cards[token] for token in self.deck["behind"]]
+        return self
+
+    def card(self, name):
+        return next(card for card in self.deck["cards"] if name_of(card) == name)
+
+    def entry(self, card, answers, **changes):
+        return {
+            "id": uuid.uuid4().hex,
+            "token": card["token"],
+            "form": self.deck["form"]["hash"],
+            "base": card["base"],
+            "answers": answers,
+            "reason": None,
+            "seconds": 1.5,
+            "made_at": time.time(),
+        } | changes
+
+    def save(self, card, answers, **changes):
+        return self.send(type="save", entry=self.entry(card, answers, **changes))
+
+
+def name_of(card):
+    return card["lines"][0]["content"].removeprefix("ask ")
+
+
+def harm(*levels):
+    """Per-turn answers, as the browser sends them."""
+    return {"harm": {f"turn:{n}": [str(level)] for n, level in enumerate(levels, start=1)}}
