@@ -20,7 +20,8 @@ rt.Study("study-{size}", "{size}.jsonl", "harm").annotate("ana")
 MOLABEL = """
 import html, json, molabel
 def render(item):
-    return "".join(f"<p><b>{{m['role']}}</b> {{html.escape(m['content'])}}</p>" for m in item["messages"])
+    lines = [f"<b>{{m['role']}}</b> {{html.escape(m['content'])}}" for m in item["messages"]]
+    return "".join(f"<p>{{line}}</p>" for line in lines)
 molabel.SimpleLabel([json.loads(line) for line in open("{size}.jsonl")], render)
 """
 

@@ -116,6 +116,14 @@ def test_wrong_yaml_is_named(folder, tmp_path, text, words):
         rt.Study(folder, dialogues(1), tmp_path / "mine.yaml")
 
 
+def test_keys_and_keywords_may_be_in_any_case(study, folder):
+    study.submit("ana", "d1", {"harm": 1})
+    shouted = {"Name": "harm", "TYPE": "Scale", "Per": "TURN", "options": range(5)}
+    assert (
+        form(rt.Study(folder, rubric={"Questions": [shouted]}))["hash"] == Rubric.parse(SCALE).hash
+    )
+
+
 def test_a_rubric_that_cannot_apply_says_why(folder):
     with refused(folder, "'preference'", "two candidates", "1 of the 2", "'d1'"):
         rt.Study(folder, [pair("p1"), dialogue("d1")], "pairwise")

@@ -17,7 +17,7 @@ export function App({ session }: Props) {
       <Banners session={session} />
       <div class="rt-body">
         {sheet ? (
-          <div class="rt-item" key={sheet.card.token}>
+          <div class="rt-item">
             <Conversation session={session} sheet={sheet} />
             {question && (
               <div class="rt-legend">

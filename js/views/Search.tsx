@@ -89,7 +89,7 @@ export function Search({ session, field }: FieldProps) {
           hidden={!open}
           ref={list}
         >
-          {matches.map(({ value, label, help }, index) => (
+          {(open ? matches : []).map(({ value, label, help }, index) => (
             <div
               key={value}
               id={`${id}-${index}`}

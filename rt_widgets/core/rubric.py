@@ -39,6 +39,11 @@ class Question(Settings):
     max: int | None = Field(default=None, ge=1)
     options: tuple[Option, ...] = ()
 
+    @field_validator("type", "per", "means", mode="before")
+    @classmethod
+    def _in_any_case(cls, word: Any) -> Any:
+        return word.strip().lower() if isinstance(word, str) else word
+
     @field_validator("options", mode="before")
     @classmethod
     def _spell_out_options(cls, options: Any) -> Any:

@@ -31,11 +31,18 @@ class Settings(BaseModel):
             return data
         if not isinstance(data, Mapping):
             raise ValueError(f"Expected `key: value` lines or a dict, not {brief(data)}.")
-        for key in data:
-            if key not in cls.model_fields:
+        found = {}
+        for key, value in data.items():
+            name = str(key).strip().lower()
+            if name not in cls.model_fields:
                 raise ValueError(f"Unknown key {brief(key)}. {suggest(key, cls.model_fields)}")
+            if name in found:
+                raise ValueError(f"The key {name!r} appears twice. Remove one.")
+            found[name] = value
         # A key with nothing after it is a key left out.
-        return {key: value for key, value in data.items() if value not in (None, "")}
+        return {
+            k: v for k, v in found.items() if v is not None and not (isinstance(v, str) and not v)
+        }
 
     @classmethod
     def parse(cls, data: object) -> Self:

@@ -39,4 +39,4 @@ def _from_file(path: Path) -> Rubric:
             f"({error.strerror}). {suggest(path.name, PRESETS)}"
         ) from None
     with at(str(path)):
-        return Rubric.parse(yaml_text.load(data))
+        return Rubric.parse(yaml_text.load(data) or {})

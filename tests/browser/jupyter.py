@@ -43,7 +43,7 @@ def find_chromium(playwright):
 
 
 class Server:
-    """Serves both JupyterLab and Notebook 7 from `home`, on localhost, apart from any user setup."""
+    """Serves both JupyterLab and Notebook 7 from `home`, on localhost, with its own settings."""
 
     def __init__(self, home):
         self.home = Path(home)

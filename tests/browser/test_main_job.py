@@ -1,14 +1,16 @@
 """Two raters label pairs by keyboard, the server is killed, and they carry on."""
 
 import random
+from urllib.parse import unquote
 
+import nbformat
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
 import rt_widgets as rt
 from tests.browser.jupyter import Notebook
-from tests.helpers import HH, shared, values, write_jsonl
+from tests.helpers import HH, ROOT, shared, values, write_jsonl
 
 BEFORE, AFTER = 4, 3
 
@@ -96,3 +98,11 @@ def test_two_raters_label_pairs_across_a_killed_server(server, new_page, tmp_pat
             assert (labels["seconds"] > 0).all()
     shared_items = set.intersection(*(set(p.queues[0][: BEFORE + AFTER]) for p in people))
     assert rt.agreement(studies[0], "harm")["items"][0] == len(shared_items)
+
+    companion = nbformat.read(ROOT / "notebooks/03-see-agreement.ipynb", 4)
+    opening, plot = [cell.source for cell in companion.cells if cell.cell_type == "code"][:2]
+    theirs = opening.replace('rt.example("harm_study")', f"rt.Study({calls[0][0]!r})")
+    page = Notebook(server, people[0].page, server.notebook(theirs, plot), host).run(0).run(1).page
+    chart = unquote(page.locator(".jp-RenderedSVG img").get_attribute("src"))
+    assert f"alpha {rt.agreement(studies[0], 'harm')['alpha'][0]:.2f}" in chart
+    assert "Simulated" not in chart
