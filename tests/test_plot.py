@@ -36,7 +36,7 @@ def test_the_agreement_chart_shows_the_figure_or_why_there_is_none():
 def test_the_ratings_chart_shows_shares_in_order_and_markup_as_text():
     table = long_table(**{"<script>": "low low low high"})
     text = drawn_text(rt.plot.ratings(table, order=["low", "mid", "high"]))
-    assert text[:7] == ["75%", "0%", "25%", "<script> (n=4)", "low", "mid", "high"]
+    assert text[:8] == ["75%", "0%", "25%", "value", "<script> (n=4)", "low", "mid", "high"]
 
 
 def test_an_unlabelled_study_draws(study):
