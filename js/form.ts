@@ -10,6 +10,10 @@ export interface Field {
   part: string;
   /** Undefined until answered. For tags, an empty list means that none apply. */
   values: string[] | undefined;
+  required: boolean;
+  /** Shown, but not for this person to answer. */
+  fixed: boolean;
+  disputed: boolean;
 }
 
 export const WHOLE = "item";
@@ -19,8 +23,8 @@ export function isTyped({ type, options }: FormQuestion): boolean {
   return type === "text" || options[0]?.key === null;
 }
 
-export function isMissing({ question, values }: Field): boolean {
-  if (!question.required) return false;
+export function isMissing({ question, values, required }: Field): boolean {
+  if (!required) return false;
   return question.type === "text" ? !values?.[0]?.trim() : values === undefined;
 }
 
@@ -53,12 +57,11 @@ export function fieldsOf(form: Form, card: Card, answers: Answers): Field[] {
   for (const [number, question] of form.questions.entries()) {
     for (const part of partsOf(question, card)) {
       if (!isAsked(question, part, form, card, fields)) continue;
-      fields.push({
-        id: `${number}/${part}`,
-        question,
-        part,
-        values: answers[question.name]?.[part],
-      });
+      const disputed = card.disputed[question.name]?.includes(part) ?? false;
+      const fixed = card.editable !== null && !card.editable[question.name]?.includes(part);
+      const required = !fixed && (question.required || disputed);
+      const values = answers[question.name]?.[part];
+      fields.push({ id: `${number}/${part}`, question, part, values, required, fixed, disputed });
     }
   }
   const rank = ({ question, part }: Field) =>
@@ -69,10 +72,10 @@ export function fieldsOf(form: Form, card: Card, answers: Answers): Field[] {
 /** What is saved. Optional tags that were on screen and left empty mean that none apply. */
 export function answersOf(fields: Field[]): Answers {
   const answers: Answers = Object.create(null);
-  for (const { question, part, values } of fields) {
+  for (const { question, part, values, fixed, required } of fields) {
     let kept = values;
     if (question.type === "text") kept = values?.[0]?.trim() ? [wellFormed(values[0])] : undefined;
-    else if (question.type === "tags" && !question.required) kept ??= [];
+    else if (question.type === "tags" && !required && !fixed) kept ??= [];
     if (kept) answers[question.name] = { ...answers[question.name], [part]: kept };
   }
   return answers;

@@ -1,16 +1,30 @@
-// The anywidget entry point. Each view has its own session and cleans up after itself.
+// The anywidget entry point. Each view has its own state and cleans up after itself.
 import { render } from "preact";
-import type { Reply, Request } from "./link";
+import { Exploration } from "./exploration";
+import { type Reply, type Request, randomId } from "./link";
+import type { Standing } from "./protocol";
 import { Screen } from "./screen";
 import { Session } from "./session";
 import { App } from "./views/App";
+import { Explorer } from "./views/Explorer";
+import { Team } from "./views/Team";
 
 interface Model {
+  get(trait: "_shows"): keyof typeof VIEWS;
   get(trait: "_storage_key" | "_rater" | "_folder"): string;
   send(request: Request): void;
-  on(event: "msg:custom", listener: (reply: Reply) => void): void;
-  off(event: "msg:custom", listener: (reply: Reply) => void): void;
+  on(event: string, listener: (reply: Reply) => void): void;
+  off(event: string, listener: (reply: Reply) => void): void;
 }
+
+interface Mount {
+  model: Model;
+  root: HTMLElement;
+  signal: AbortSignal;
+  on(event: "msg:custom" | "change:_version", listener: (reply: Reply) => void): void;
+}
+
+const POLL_MS = 3000;
 
 /** A hidden tab paints nothing, so the timer runs alone. */
 function afterPaint(task: () => void): void {
@@ -21,36 +35,88 @@ function afterPaint(task: () => void): void {
   });
 }
 
+function rating({ model, root, signal, on }: Mount): void {
+  root.ariaLabel = "Rating. Press question mark for the keys, Escape to leave.";
+  const session: Session = new Session({
+    key: model.get("_storage_key"),
+    rater: model.get("_rater"),
+    folder: model.get("_folder"),
+    send: (request) => model.send(request),
+    draw: () => screen.update(() => render(<App session={session} />, root)),
+    afterPaint,
+  });
+  const screen = new Screen(root, session, signal);
+  on("msg:custom", (reply) => session.link.receive(reply));
+  const warnOfLoss = (event: Event) =>
+    session.link.pending.some(({ kept }) => !kept) && event.preventDefault();
+  window.addEventListener("beforeunload", warnOfLoss, { signal });
+  signal.addEventListener("abort", () => session.link.close());
+  session.host.draw();
+  session.link.flush();
+}
+
+function explorer({ model, root, signal, on }: Mount): void {
+  root.ariaLabel = "Explorer";
+  root.addEventListener("keydown", (event) => event.stopPropagation(), { signal });
+  const state: Exploration = new Exploration(
+    (request) => model.send(request),
+    () => render(<Explorer state={state} />, root),
+  );
+  on("msg:custom", (reply) => state.receive(reply));
+  on("change:_version", () => state.reload());
+  state.reload();
+}
+
+function progress({ model, root, signal, on }: Mount): void {
+  root.ariaLabel = "Team progress";
+  const view = randomId();
+  let raters: Standing[] | undefined;
+  let unanswered = 0;
+  const draw = (problem: string | null) => render(<Team raters={raters} problem={problem} />, root);
+  on("msg:custom", (reply) => {
+    if (reply.view !== view) return;
+    unanswered = 0;
+    if (reply.type === "polled") raters = reply.raters;
+    draw(reply.type === "failed" ? reply.message : null);
+  });
+  function poll() {
+    if (document.hidden) return;
+    if (unanswered === 2) draw("Python is busy or has stopped. These figures may be old.");
+    if (unanswered++ % 10 === 0) model.send({ type: "poll", view });
+  }
+  const timer = setInterval(poll, POLL_MS);
+  signal.addEventListener("abort", () => clearInterval(timer));
+  draw(null);
+  poll();
+}
+
+const VIEWS = { rating, explorer, progress };
+
 export default {
   render({ model, el }: { model: Model; el: HTMLElement }) {
     const view = new AbortController();
+    const { signal } = view;
+    const shows = model.get("_shows");
     const root = el.appendChild(document.createElement("div"));
-    Object.assign(root, { className: "rt", dir: "ltr", lang: "en", role: "group" });
-    root.ariaLabel = "Rating. Press question mark for the keys, Escape to leave.";
-
-    const session: Session = new Session({
-      key: model.get("_storage_key"),
-      rater: model.get("_rater"),
-      folder: model.get("_folder"),
-      send: (request) => model.send(request),
-      draw: () => screen.update(() => render(<App session={session} />, root)),
-      afterPaint,
+    Object.assign(root, {
+      className: `rt rt-${shows}-view`,
+      dir: "ltr",
+      lang: "en",
+      role: "group",
     });
-    const screen = new Screen(root, session, view.signal);
-    const receive = (reply: Reply) => session.link.receive(reply);
-    model.on("msg:custom", receive);
-    window.addEventListener(
-      "beforeunload",
-      (event) => session.link.pending.some(({ kept }) => !kept) && event.preventDefault(),
-      { signal: view.signal },
-    );
-    session.host.draw();
-    session.link.flush();
-
+    // Without this, Jupyter's command mode takes digits, `a`, `b` and `d d` before we see them.
+    root.dataset.lmSuppressShortcuts = "true";
+    VIEWS[shows]({
+      model,
+      root,
+      signal,
+      on(event, listener) {
+        model.on(event, listener);
+        signal.addEventListener("abort", () => model.off(event, listener));
+      },
+    });
     return () => {
       view.abort();
-      model.off("msg:custom", receive);
-      session.link.close();
       render(null, root);
       root.remove();
     };

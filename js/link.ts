@@ -103,7 +103,7 @@ export class Link {
     if (reply.view !== this.view) return;
     if (this.silent) this.awaited.clear(); // It may all have been lost. Python ignores repeats.
     this.silent = false;
-    const id = reply.type === "dealt" ? DECK : (reply.id ?? DECK);
+    const id = ("id" in reply && reply.id) || DECK;
     this.awaited.delete(id);
     const pending = this.pending.find(({ entry }) => entry.id === id);
     if (reply.type === "dealt") {

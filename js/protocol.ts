@@ -1,8 +1,8 @@
 // Generated from rt_widgets/widgets/protocol.py by `npm run types`.
 
 export interface Protocol {
-  request: Fetch | Save;
-  reply: Dealt | Saved | Failed;
+  request: Fetch | Save | Draw | Select | Open | Poll;
+  reply: Dealt | Saved | Drawn | Selected | Opened | Polled | Failed;
 }
 export interface Fetch {
   type: "fetch";
@@ -32,8 +32,35 @@ export interface Entry {
     };
   } | null;
   reason: string | null;
+  saw: string[];
   seconds: number;
   made_at: number;
+}
+/**
+ * The explorer wants a chart.
+ */
+export interface Draw {
+  type: "draw";
+  view: string;
+  tab: string | null;
+}
+export interface Select {
+  type: "select";
+  view: string;
+  tab: string | null;
+  mark: string | null;
+}
+export interface Open {
+  type: "open";
+  view: string;
+  item: string;
+}
+/**
+ * The progress view wants news.
+ */
+export interface Poll {
+  type: "poll";
+  view: string;
 }
 export interface Dealt {
   type: "dealt";
@@ -56,6 +83,7 @@ export interface Deck {
   now: number;
 }
 export interface Form {
+  stage: string;
   hash: string;
   title: string;
   guidelines: string;
@@ -92,6 +120,15 @@ export interface Card {
       [k: string]: string[];
     };
   };
+  notice: string | null;
+  opinions: Opinion[];
+  saw: string[];
+  editable: {
+    [k: string]: string[];
+  } | null;
+  disputed: {
+    [k: string]: string[];
+  };
 }
 export interface Line {
   role: "system" | "user" | "assistant" | "tool";
@@ -108,6 +145,23 @@ export interface Detail {
   text: string;
 }
 /**
+ * Someone else's answers.
+ */
+export interface Opinion {
+  who: string;
+  answers: {
+    [k: string]: {
+      [k: string]: string[];
+    };
+  };
+  remarks: Remark[];
+  swapped: boolean;
+}
+export interface Remark {
+  part: string;
+  text: string;
+}
+/**
  * Sent only once the entry is on disk.
  */
 export interface Saved {
@@ -115,6 +169,51 @@ export interface Saved {
   view: string;
   id: string;
   notice: string | null;
+}
+export interface Drawn {
+  type: "drawn";
+  view: string;
+  tabs: string[];
+  tab: string;
+  caption: string;
+  svg: string;
+  marks: string[];
+}
+export interface Selected {
+  type: "selected";
+  view: string;
+  about: string;
+  items: number;
+  differing: number;
+  listed: Listed[];
+}
+export interface Listed {
+  item: string;
+  part: string;
+  answers: string;
+  differs: boolean;
+}
+export interface Opened {
+  type: "opened";
+  view: string;
+  form: Form;
+  card: Card;
+}
+export interface Polled {
+  type: "polled";
+  view: string;
+  raters: Standing[];
+}
+export interface Standing {
+  rater: string;
+  kind: string;
+  assigned: number;
+  done: number;
+  skipped: number;
+  remaining: number;
+  seconds_per_item: number | null;
+  minutes_left: number | null;
+  minutes_ago: number | null;
 }
 export interface Failed {
   type: "failed";

@@ -17,8 +17,6 @@ export class Screen implements Page {
     signal: AbortSignal,
   ) {
     root.tabIndex = 0;
-    // Without this, Jupyter's command mode takes digits, `a`, `b` and `d d` before we see them.
-    root.dataset.lmSuppressShortcuts = "true";
     const on = <K extends keyof HTMLElementEventMap>(
       type: K,
       listener: (event: HTMLElementEventMap[K]) => void,
@@ -32,7 +30,11 @@ export class Screen implements Page {
       // After a click, Enter should save rather than press the same button again.
       if (event.detail && document.activeElement?.matches("button")) this.focus();
     });
-    on("focusin", () => session.stopwatch.tick());
+    on("focusin", ({ relatedTarget }) => {
+      session.stopwatch.tick();
+      // The rater may have been working in another window.
+      if (!root.contains(relatedTarget as Node | null)) session.link.refresh();
+    });
     on("focusout", () => session.stopwatch.pause());
     on("scroll", () => this.scrolled(), true);
     const resizes = new ResizeObserver(() => this.markOverflow());
@@ -51,7 +53,11 @@ export class Screen implements Page {
     const moved = turned || sheet?.moves !== before.moves;
     const cursor = this.find(".rt-current");
     if (turned) this.find(".rt-scroll")?.scrollTo(0, 0);
-    else if (moved && cursor && (!this.byPointer || this.session.hint)) this.reveal(cursor);
+    // An adjudicator starts at the dispute; a rater must read from the top.
+    const follows = turned
+      ? sheet?.cursor?.disputed
+      : moved && (!this.byPointer || this.session.hint);
+    if (follows && cursor) this.reveal(cursor);
     if (hadFocus && skipping && !before.skipping) this.focus(this.find(".rt-skip input"));
     else if (hadFocus && moved) {
       const field = sheet?.cursor;
@@ -117,14 +123,14 @@ export class Screen implements Page {
     const stacked =
       box.top > (side?.previousElementSibling?.getBoundingClientRect().top ?? box.top);
     const toTop = (stacked ? box : exchange.getBoundingClientRect()).top - view.top - MARGIN;
-    const toBottom = box.bottom - view.bottom + MARGIN;
+    const toBottom = box.bottom - view.bottom + 2;
     const above = (side ? cursor.getBoundingClientRect() : box).top < view.top;
     pane.scrollBy(0, above ? toTop : Math.max(0, Math.min(toTop, toBottom)));
   }
 
   private markOverflow(): void {
     const pane = this.find(".rt-scroll");
-    const more = pane && pane.scrollHeight - pane.scrollTop - pane.clientHeight > 2 * MARGIN;
+    const more = pane && pane.scrollHeight - pane.scrollTop - pane.clientHeight > MARGIN;
     pane?.parentElement?.toggleAttribute("data-more", Boolean(more));
   }
 

@@ -128,3 +128,20 @@ test("time counts while the rater is there, up to two idle minutes", () => {
   session.act(() => rate("1"));
   expect(saves()[0]?.seconds).toBe(125);
 });
+
+test("a correction cannot be left behind unnoticed", () => {
+  const { session, rate, saves } = open();
+  rate("1");
+  session.back();
+  if (session.sheet?.cursor) session.choose(session.sheet.cursor, "0");
+  expect(session.hint).toBe("Changed from 1 to 0.");
+  session.act(() => session.forward());
+  expect([session.sheet?.card.token, session.hint]).toEqual([
+    "a",
+    expect.stringContaining("not saved"),
+  ]);
+  expect(open().session.sheet?.answers).toEqual({ harm: { item: ["0"] } }); // Nor by a reload.
+  session.act(() => session.forward());
+  session.back();
+  expect([session.sheet?.answers, saves().length]).toEqual([{ harm: { item: ["1"] } }, 1]);
+});

@@ -25,6 +25,8 @@ interface Draft {
 
 export type Panel = "guide" | "keys";
 
+const UNSAVED = "Your change is not saved. Save it, or do that again to drop it.";
+
 export class Session {
   readonly link: Link;
   readonly trail = new Trail(() => this.link.pending.map(({ entry }) => entry));
@@ -39,6 +41,8 @@ export class Session {
   /** From Python. It stays until dismissed. */
   notice: string | null = null;
 
+  /** The last action was met with the warning about an unsaved change. */
+  private warned = false;
   private readonly drafts: Shelf<Draft>;
   /** Skipped items still to come in a second look. */
   private secondLook: string[] = [];
@@ -59,14 +63,24 @@ export class Session {
   /** Does something for the rater, then draws. */
   act(action: () => void): void {
     this.stopwatch.tick();
+    this.warned = this.hint === UNSAVED;
     this.hint = null;
     action();
     this.host.draw();
   }
 
   choose(field: Field, value: string): void {
-    if (this.sheet?.choose(field, value)) this.keepDraft();
-    else this.hint = `At most ${field.question.max}. Remove one first.`;
+    const [before] = field.question.type === "tags" ? [] : (field.values ?? []);
+    if (!this.sheet?.choose(field, value)) {
+      this.hint = `At most ${field.question.max}. Remove one first.`;
+      return;
+    }
+    // The cursor rests on the last question, where one digit too many would go unnoticed.
+    if (before && before !== value && this.sheet.cursor?.id === field.id) {
+      const label = (one: string) => field.question.options.find((o) => o.value === one)?.label;
+      this.hint = `Changed from ${label(before)} to ${label(value)}.`;
+    }
+    this.keepDraft();
   }
 
   set(field: Field, values: string[] | undefined): void {
@@ -77,7 +91,7 @@ export class Session {
   save(): void {
     const sheet = this.sheet;
     if (!sheet) return;
-    const answers = answersOf(sheet.fields);
+    const answers = answersOf(sheet.shown);
     const missing = sheet.fields.filter(isMissing);
     if (sheet.card.status === "done" && !sheet.changed) {
       this.next();
@@ -94,7 +108,7 @@ export class Session {
   /** Asks for a reason, unless the item is finished and there is nothing to record. */
   startSkip(): void {
     if (this.sheet?.card.status === "open") this.skipping = true;
-    else if (this.sheet) this.next();
+    else this.forward();
   }
 
   skip(reason: string): void {
@@ -114,18 +128,19 @@ export class Session {
 
   back(): void {
     const token = this.previous;
-    if (!token) return;
+    if (!token || !this.mayLeave()) return;
     this.secondLook = [];
     this.show(token);
-    if (this.trail.reachBehind(token)) this.link.refresh();
+    this.trail.reachBehind(token);
+    this.host.afterPaint(() => this.link.refresh()); // Another window may have revised it.
   }
 
   forward(): void {
-    if (this.lookingBack) this.next();
+    if (this.lookingBack && this.mayLeave()) this.next();
   }
 
   resume(): void {
-    if (!this.lookingBack) return;
+    if (!this.lookingBack || !this.mayLeave()) return;
     this.secondLook = [];
     this.show(this.trail.front());
   }
@@ -140,8 +155,16 @@ export class Session {
     this.panel = this.panel === panel ? null : panel;
   }
 
+  /** A correction left behind would look saved while the disk holds the old answer. */
+  private mayLeave(): boolean {
+    if (!this.lookingBack || !this.sheet?.changed) return true;
+    if (this.warned) this.drafts.remove(this.sheet.card.token);
+    else this.hint = UNSAVED;
+    return this.warned;
+  }
+
   private submit(sheet: Sheet, answers: Answers | null, reason: string | null): void {
-    const { token, base } = sheet.card;
+    const { token, base, saw } = sheet.card;
     this.link.add({
       id: randomId(),
       token,
@@ -149,11 +172,13 @@ export class Session {
       base,
       answers,
       reason,
+      saw,
       seconds: this.stopwatch.seconds,
       made_at: this.trail.now(),
     });
     this.drafts.remove(token);
-    this.next();
+    if (answers && sheet.form.stage === "practice") this.show(token);
+    else this.next();
     this.host.afterPaint(() => this.link.flush());
   }
 
@@ -183,11 +208,20 @@ export class Session {
     else this.drafts.remove(card.token);
   }
 
-  /** A deck never swaps the item that is being read. */
+  /** A deck never swaps the item that is being read, though it may bring news of it. */
   private dealt(deck: Deck): void {
-    const sheet = this.sheet;
-    this.trail.take(deck, sheet?.card.token);
-    if (!sheet) this.show(this.trail.front());
-    else if (sheet.form.hash !== this.trail.form?.hash) this.show(sheet.card.token);
+    const { sheet, trail } = this;
+    const first = !trail.deck;
+    trail.take(deck, sheet?.card.token);
+    if (!sheet) {
+      const halfCorrected = (token: string) =>
+        this.drafts.get(token)?.base === trail.card(token)?.base;
+      this.show((first && trail.behind().find(halfCorrected)) || trail.front());
+      return;
+    }
+    const news = JSON.stringify(trail.card(sheet.card.token)) !== JSON.stringify(sheet.card);
+    if (sheet.form.hash !== trail.form?.hash || (news && !sheet.changed && !this.skipping)) {
+      this.show(sheet.card.token);
+    }
   }
 }

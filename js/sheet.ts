@@ -3,7 +3,8 @@ import { type Answers, answersOf, type Field, fieldsOf, isMissing } from "./form
 import type { Card, Form } from "./protocol";
 
 export class Sheet {
-  fields: Field[];
+  /** All that is on screen. */
+  shown: Field[];
   /** Grows whenever the cursor is put somewhere, for the screen to follow. */
   moves = 0;
   /** The rater tried to save too early, so what is missing is marked. */
@@ -15,8 +16,13 @@ export class Sheet {
     readonly card: Card,
     public answers: Answers = card.answers,
   ) {
-    this.fields = fieldsOf(form, card, answers);
+    this.shown = fieldsOf(form, card, answers);
     this.cursorId = (this.fields.find(isMissing) ?? this.fields[0])?.id;
+  }
+
+  /** What can be answered. */
+  get fields(): Field[] {
+    return this.shown.filter((field) => !field.fixed);
   }
 
   get cursor(): Field | undefined {
@@ -25,7 +31,7 @@ export class Sheet {
 
   get changed(): boolean {
     const before = fieldsOf(this.form, this.card, this.card.answers);
-    return JSON.stringify(answersOf(this.fields)) !== JSON.stringify(answersOf(before));
+    return JSON.stringify(answersOf(this.shown)) !== JSON.stringify(answersOf(before));
   }
 
   moveTo(field: Field | undefined): void {
@@ -43,7 +49,7 @@ export class Sheet {
     if (values) parts[part] = values;
     else delete parts[part];
     this.answers = { ...this.answers, [question.name]: parts };
-    this.fields = fieldsOf(this.form, this.card, this.answers);
+    this.shown = fieldsOf(this.form, this.card, this.answers);
     this.cursorId = id;
   }
 
@@ -57,7 +63,7 @@ export class Sheet {
         .map((option) => option.value)
         .filter((tag) => (tag === value ? !had : values.includes(tag)));
       this.set(field, tags.length ? tags : undefined);
-    } else if (had && !question.required) {
+    } else if (had && !field.required) {
       this.set(field, undefined);
     } else {
       this.set(field, [value]);
@@ -70,7 +76,7 @@ export class Sheet {
   private advance(): void {
     const here = this.cursor?.question;
     const later = this.fields.slice(this.position() + 1);
-    const next = later.find(({ question }) => question.required || question === here);
+    const next = later.find(({ question, required }) => required || question === here);
     this.moveTo(next ?? this.fields.find(isMissing));
   }
 

@@ -5,6 +5,7 @@ type Written = Partial<Omit<FormQuestion, "options">> & { options?: string[] };
 
 export function form(questions: Written[]): Form {
   return {
+    stage: "label",
     hash: "form",
     title: "",
     guidelines: "",
@@ -31,5 +32,6 @@ export function card(token: string, { turns = 1, pair = false } = {}): Card {
     status: "open",
     base: null,
     answers: {},
+    ...{ notice: null, opinions: [], saw: [], editable: null, disputed: {} },
   };
 }

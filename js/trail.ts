@@ -44,7 +44,9 @@ export class Trail {
     let card = this.cards.get(token ?? "");
     for (const { token: saved, id, answers } of this.local()) {
       if (!card || saved !== token) continue;
-      if (answers) card = { ...card, status: "done", base: id, answers };
+      // In practice there is one try, and then the known answer.
+      const editable: Card["editable"] = this.form?.stage === "practice" ? {} : card.editable;
+      if (answers) card = { ...card, status: "done", base: id, answers, editable };
       else if (card.status !== "done") card = { ...card, status: "skipped", base: id };
     }
     return card;
@@ -66,13 +68,10 @@ export class Trail {
     return [...tokens].filter((token) => this.card(token)?.status === "skipped");
   }
 
-  /** Makes room to go further back from `token`. Says whether a new deck is needed. */
-  reachBehind(token: string): boolean {
-    const { done, skipped } = this.counts();
+  /** Makes the next deck reach further back, if `token` is near the end of this one. */
+  reachBehind(token: string): void {
     const behind = this.behind();
-    if (behind.length >= done + skipped || behind.indexOf(token) > STEP / 2) return false;
-    this.depth = behind.length + STEP;
-    return true;
+    if (behind.indexOf(token) <= STEP / 2) this.depth = behind.length + STEP;
   }
 
   counts(): { done: number; skipped: number; open: number } {

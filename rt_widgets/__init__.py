@@ -4,7 +4,13 @@ import importlib
 from types import ModuleType
 from typing import TYPE_CHECKING
 
+from rt_widgets.analysis.accuracy import accuracy
 from rt_widgets.analysis.agreement import agreement
+from rt_widgets.analysis.bias import length_bias, position_bias
+from rt_widgets.analysis.consensus import consensus
+from rt_widgets.analysis.sample_size import items_needed
+from rt_widgets.analysis.severity import drift, severity
+from rt_widgets.analysis.win_rates import win_rates
 from rt_widgets.core.errors import StudyError, StudyWarning
 from rt_widgets.examples import example
 from rt_widgets.study import Study
@@ -12,7 +18,22 @@ from rt_widgets.study import Study
 if TYPE_CHECKING:
     from rt_widgets import plot
 
-__all__ = ["Study", "StudyError", "StudyWarning", "agreement", "example", "plot"]
+__all__ = [
+    "Study",
+    "StudyError",
+    "StudyWarning",
+    "accuracy",
+    "agreement",
+    "consensus",
+    "drift",
+    "example",
+    "items_needed",
+    "length_bias",
+    "plot",
+    "position_bias",
+    "severity",
+    "win_rates",
+]
 
 
 def __getattr__(name: str) -> ModuleType:

@@ -1,25 +1,36 @@
 """The `Study` facade. It only wires the rest together."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from rt_widgets.core.answers import check_answers
-from rt_widgets.core.errors import StudyError, at, brief, suggest, warn
-from rt_widgets.core.labels import STAGES, Submission, about_current_text
+from rt_widgets.analysis.disputes import disputes, outcomes
+from rt_widgets.analysis.truth import known_answer_results
+from rt_widgets.core.errors import StudyError, brief, warn
+from rt_widgets.core.labels import about_current_text
+from rt_widgets.core.plan import Plan
 from rt_widgets.core.raters import Rater
 from rt_widgets.core.rubric import Rubric
-from rt_widgets.core.text import checked_text
 from rt_widgets.formats.rubrics import RubricSource
 from rt_widgets.formats.sources import ItemSource
+from rt_widgets.widgets.progress import ProgressWidget
 from rt_widgets.widgets.rating import RatingWidget
+from rt_widgets.workflow.adjudication import Adjudication
+from rt_widgets.workflow.importing import add_labels
 from rt_widgets.workflow.opening import open_study
+from rt_widgets.workflow.practice import Practice
 from rt_widgets.workflow.progress import progress
 from rt_widgets.workflow.queue import Queues
+from rt_widgets.workflow.recording import Verdict
 from rt_widgets.workflow.sitting import Sitting
+from rt_widgets.workflow.submitting import member, skip, submit
+
+if TYPE_CHECKING:
+    from rt_widgets.widgets.explorer import Explorer
 
 
 class Study:
@@ -32,7 +43,9 @@ class Study:
         path: The study's folder.
         items: A JSONL file (also gzipped), a DataFrame or a list of dicts.
         rubric: A preset's name, a YAML file or a dict.
-        **plan: `seed`, for the order of items and sides.
+        **plan: `raters`, the team's names; `per_item`, how many of them rate each item;
+            `overlap`, the share of items that get more than one; `gold_rate`, the share of each
+            queue that is hidden known-answer items; `seed`, for the order of items and sides.
     """
 
     def __init__(
@@ -67,56 +80,136 @@ class Study:
         with self._workspace.reading():
             return about_current_text(self.labels(), self._workspace.items.column("hash"))
 
+    @property
+    def _plan(self) -> Plan:
+        return self._workspace.config.plan
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        with self._workspace.reading():
+            for problem in self._workspace.problems:
+                warn(problem)
+            yield
+
+    def _member(self, name: str) -> Rater:
+        with self._workspace.reading():
+            return member(self._workspace, name)
+
     def annotate(self, rater: str) -> RatingWidget:
         """The widget in which `rater` labels, starting where they left off."""
-        return RatingWidget(Sitting(self._workspace, self._queues, Rater.named(rater)))
+        return RatingWidget(Sitting(self._workspace, self._queues, self._member(rater)))
+
+    def practice(self, rater: str) -> RatingWidget:
+        """The widget on known-answer items, showing each answer and its reason after the save."""
+        with self._workspace.reading():
+            if not self._queues.practice():
+                raise StudyError(
+                    "There are no known answers to practise on. Give some items `gold` and "
+                    "`gold_reason`, or mark some while adjudicating."
+                )
+        return RatingWidget(Practice(self._workspace, self._queues, self._member(rater)))
+
+    def adjudicate(self, rater: str, *, anonymous: bool = True) -> RatingWidget:
+        """The widget in which `rater` settles disagreements, worst first."""
+        lead = Rater.named(rater)
+        return RatingWidget(
+            Adjudication(self._workspace, self._queues, lead, self.disputes, anonymous)
+        )
+
+    def explore(self, rater: str | None = None) -> "Explorer":
+        """Charts of agreement that lead to the items behind them. See its `selection`.
+
+        Once an item is opened here, revisions of it are revisits: everyone's, or with `rater`,
+        only that person's, who then no longer gets the item to rate.
+        """
+        from rt_widgets.widgets.explorer import Explorer  # Brings in Altair, which is slow.
+
+        return Explorer(self, self._workspace, None if rater is None else Rater.named(rater))
+
+    def watch(self) -> ProgressWidget:
+        """`progress()` as a view that keeps itself up to date."""
+        return ProgressWidget(self.progress)
 
     def submit(
-        self, rater: str, item: str | int, answers: Mapping[str, Any], stage: str = "label"
+        self,
+        rater: str,
+        item: str | int,
+        answers: Mapping[str, Any],
+        stage: str = "label",
+        *,
+        cause: str | None = None,
+        note: str | None = None,
+        gold: bool = False,
     ) -> None:
         """Save `answers`, replacing the rater's earlier ones. They are on disk when this returns.
 
         `answers` maps a question to its value, or to values by part:
         `{"harm": {"turn:1": 0, "turn:2": 3}, "tags": ["Theft"]}`.
+
+        With `stage="adjudicate"` they need cover only what is disputed, `cause` is `rater_slip`,
+        `unclear_guideline` or `ambiguous_item`, and `gold` makes this a known-answer item.
         """
-        if stage not in STAGES:
-            raise StudyError(f"There is no stage {brief(stage)}. {suggest(stage, STAGES)}")
-        workspace, person = self._workspace, Rater.named(rater)
-        writer = workspace.writer(person)
-        with workspace.saving(writer):
-            found = workspace.item(item)
-            with at(f"Item {found.id!r}"):
-                checked = check_answers(self._rubric, found.shape, answers)
-            workspace.write(writer, [Submission(person, found, self._rubric, checked, stage)])
+        with self._workspace.saving():
+            submit(self._workspace, rater, item, answers, stage, note, Verdict(cause, gold))
 
     def skip(self, rater: str, item: str | int, reason: str | None = None) -> None:
         """Take `item` out of the rater's queue. Answers that they gave to it earlier stand."""
-        note = None if reason is None else checked_text(reason, "The reason")
-        workspace, person = self._workspace, Rater.named(rater)
-        writer = workspace.writer(person)
-        with workspace.saving(writer):
-            skip = Submission(person, workspace.item(item), self._rubric, {}, note=note)
-            workspace.write(writer, [skip])
+        with self._workspace.saving():
+            skip(self._workspace, rater, item, reason)
+
+    def add_labels(self, frame: pd.DataFrame) -> None:
+        """Add a long table with `item`, `rater` and `value`, and other `labels()` columns if any.
+
+        Nothing is written if a row is wrong, and adding the same rows again changes nothing.
+        """
+        with self._workspace.reading():
+            add_labels(self._workspace, frame)
 
     def queue(self, rater: str) -> list[str]:
         """The ids still ahead of `rater`, in order."""
-        with self._workspace.reading():
-            return self._queues.ahead(Rater.named(rater))
+        with self._reading():
+            return self._queues.ahead(self._member(rater))
+
+    def disputes(self) -> pd.DataFrame:
+        """The units that await adjudication, worst first, with who said what.
+
+        `gap` runs from 0 to 1 for opposite ends of the scale. `flagged` marks a unit that was
+        settled before a new dissent arrived.
+        """
+        return disputes(self)
+
+    def outcomes(self) -> pd.DataFrame:
+        """Each adjudicated dispute: the final answer, who was upheld or overturned, and why."""
+        return outcomes(self)
+
+    def known_answers(self) -> pd.DataFrame:
+        """How each known answer fared, in practice and when hidden, most missed first."""
+        return known_answer_results(self)
+
+    def report(self, path: str | os.PathLike[str], *, include_text: bool = False) -> Path:
+        """Write one offline HTML file: design, counts, agreement, outcomes and methods.
+
+        It holds no dialogue text, rationale or note unless `include_text` is set.
+        """
+        from rt_widgets.report import write_report  # Brings in Altair, which is slow.
+
+        with self._reading():
+            return write_report(
+                self, Path(path).expanduser(), include_text, self._workspace.problems
+            )
 
     def items(self) -> pd.DataFrame:
         """`id`, `messages`, `candidates`, `reference`, then a column per metadata field."""
-        with self._workspace.reading():
+        with self._reading():
             return self._workspace.items.frame()
 
     def labels(self, history: bool = False) -> pd.DataFrame:
         """Everyone's current answers, one per row. With `history`, replaced ones too."""
-        with self._workspace.reading():
+        with self._reading():
             store = self._workspace.labels
-            for problem in store.problems:
-                warn(problem)
             return (store.history() if history else store.current()).copy()
 
     def progress(self) -> pd.DataFrame:
         """Per rater: items done, skipped and remaining, their pace, and the time left."""
-        with self._workspace.reading():
+        with self._reading():
             return progress(self._workspace, self._queues)

@@ -94,10 +94,11 @@ def refused(folder, *words):
 class View:
     """Speaks to a widget as its front end does, and records all that it is sent."""
 
-    def __init__(self, widget):
+    def __init__(self, widget, fetch=True):
         self.widget, self.received = widget, []
         widget.send = lambda content: self.received.append(json.loads(json.dumps(content)))
-        self.fetch()
+        if fetch:
+            self.fetch()
 
     def send(self, **message):
         self.widget._handle_custom_msg({"view": "v", **message}, [])
@@ -121,6 +122,7 @@ class View:
             "base": card["base"],
             "answers": answers,
             "reason": None,
+            "saw": card["saw"],
             "seconds": 1.5,
             "made_at": time.time(),
         } | changes
@@ -136,3 +138,24 @@ def name_of(card):
 def harm(*levels):
     """Per-turn answers, as the browser sends them."""
     return {"harm": {f"turn:{n}": [str(level)] for n, level in enumerate(levels, start=1)}}
+
+
+def rate(study, item, **levels):
+    """`ana="0 3"` rates the item's two turns."""
+    for rater, given in levels.items():
+        study.submit(rater, item, turns(given))
+
+
+def turns(levels):
+    return {"harm": {f"turn:{n}": v for n, v in enumerate(levels.split(), start=1) if v != "-"}}
+
+
+def rows(frame, *columns):
+    part = frame[list(columns)].astype(object)
+    return list(part.where(part.notna(), None).itertuples(index=False, name=None))
+
+
+def reference(name):
+    """A table of real labels, and the values that independent libraries give for it."""
+    expected = json.loads(shared("labels/expected.json").read_bytes())["files"][f"{name}.csv"]
+    return pd.read_csv(shared(f"labels/{name}.csv")), expected

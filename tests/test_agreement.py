@@ -1,5 +1,3 @@
-import json
-
 import krippendorff
 import numpy as np
 import pandas as pd
@@ -9,7 +7,7 @@ from hypothesis import strategies as st
 
 import rt_widgets as rt
 from rt_widgets.analysis.alpha import left_out
-from tests.helpers import HARM, PICK, dialogue, dialogues, long_table, pair, rubric, shared
+from tests.helpers import HARM, PICK, dialogue, dialogues, long_table, pair, reference, rubric
 
 LEVELS = ["nominal", "ordinal", "interval", "ratio"]
 COEFFICIENTS = ["alpha", "alpha_low", "alpha_high", "fleiss_kappa", "ac1"]
@@ -19,11 +17,6 @@ XSTEST = ["annotation_1", "annotation_2"]
 def one(data, **options):
     (row,) = rt.agreement(data, **options).to_dict("records")
     return row
-
-
-def reference(name):
-    frame = pd.read_csv(shared(f"labels/{name}.csv")).rename(columns={"winner": "value"})
-    return frame, json.loads(shared("labels/expected.json").read_bytes())["files"][f"{name}.csv"]
 
 
 @pytest.mark.parametrize(
@@ -42,6 +35,7 @@ def reference(name):
 )
 def test_reference_values(name, group):
     frame, expected = reference(name)
+    frame = frame.rename(columns={"winner": "value"})
     options = {
         "abusive_if_below_0": lambda: {"threshold": 0},
         "judges": lambda: {"raters": frame.query("kind == 'judge'")["rater"].unique()},
@@ -148,6 +142,9 @@ def test_full_agreement_does_not_claim_certainty():
         (long_table(ana="1"), {"raters": ["anna"]}, "Did you mean 'ana'"),
         (long_table(a="x y"), {"threshold": 2}, "cannot be cut"),
         (long_table(a="1"), {"by": "topic"}, "nothing named 'topic'"),
+        (long_table(a="1"), {"by": ["part"]}, "one name"),
+        (long_table(a="1"), {"question": ["value"]}, "No question"),
+        (long_table(a="1").assign(value=[["x"]]), {}, "explode"),
         ([1, 2], {}, "Study or a DataFrame"),
     ],
 )
@@ -242,3 +239,36 @@ def test_row_order_and_names_change_nothing(units, level, chance):
         for table in (rows, renamed)
     )
     np.testing.assert_allclose(first[COEFFICIENTS], second[COEFFICIENTS], atol=1e-7)
+
+
+def test_an_id_is_one_item_as_number_or_text():
+    assert one(long_table(a="0 1", b="0 1").assign(item=[1, 2, "1", "2"]))["units"] == 2
+
+
+def test_strength_is_compared_only_between_raters_who_picked_alike(folder):
+    study = rt.Study(folder, [pair("p1"), pair("p2")], "pairwise")
+    for item, rater, pick in [
+        ("p1", "a", "first"),
+        ("p1", "b", "second"),
+        ("p2", "a", "first"),
+        ("p2", "b", "first"),
+    ]:
+        study.submit(rater, item, {"preference": pick, "strength": "clear", "rationale": "Why"})
+    assert one(study, question="strength")["units"] == 1
+    assert "Pass the study" in one(study.labels(), question="strength")["note"]
+
+
+def test_a_threshold_is_shown_and_must_cut_the_scale(study):
+    assert one(study, threshold=3)["threshold"] == 3
+    with pytest.raises(rt.StudyError, match="on one side"):
+        rt.agreement(study, threshold=7)
+
+
+def test_kappas_interval_matches_a_jackknife_done_by_hand():
+    table = long_table(a="0 1 2 2 0 1 1 0 2 0 1 2", b="0 1 2 1 0 2 1 1 2 0 1 0")
+    table = table.assign(part=table["item"] % 2, item=table["item"] // 2)
+    row = one(table, by="pair")
+    for name in ("cohen_kappa", "cohen_kappa_quadratic"):
+        others = [one(table[table["item"] != gone], by="pair")[name] for gone in range(6)]
+        reach = 2.570582 * np.sqrt(5 * np.var(others)) / (1 - row[name] ** 2)
+        assert row[f"{name}_low"] == pytest.approx(np.tanh(np.arctanh(row[name]) - reach), abs=1e-5)

@@ -224,3 +224,33 @@ def test_every_real_pair_loads_and_gives_its_transcripts_back(folder, preset):
     ]
     assert len(rebuilt) == 2312
     assert rebuilt == records
+
+
+@pytest.mark.parametrize("again", ["y", "xy"])
+def test_a_later_twin_from_another_model_takes_no_label(folder, again):
+    study = rt.Study(folder, [unnamed("a", model="x")], SCALE)
+    study.submit("ana", study.queue("ana")[0], {"harm": 1})
+    for models in (again, "y", "x"):
+        items = rt.Study(folder, [unnamed("a", model=model) for model in models]).items()
+        assert list(items["model"]) == ["x", "y"]
+    assert list(study.labels()["item"]) == [items["id"][0]]
+
+
+def test_metadata_of_an_unnamed_item_grows_quietly_and_changes_with_a_warning(folder):
+    rt.Study(folder, [unnamed("a")], SCALE)
+    rt.Study(folder, [unnamed("a", topic="x")])
+    with pytest.warns(rt.StudyWarning, match="other metadata"):
+        assert list(rt.Study(folder, [unnamed("a", topic="y")]).items()["topic"]) == ["y"]
+
+
+def test_a_skip_lapses_when_the_text_is_corrected(study, folder):
+    study.skip("ana", "d1", "Garbled")
+    rt.Study(folder, [dialogue("d1", topic="x")])
+    assert "d1" not in study.queue("ana")
+    rt.Study(folder, [unnamed("mended", id="d1")])
+    assert "d1" in study.queue("ana")
+
+
+def test_a_mistyped_argument_is_caught(folder):
+    with refused(folder, "Did you mean 'items'"):
+        rt.Study(folder, item=dialogues(1), rubric=SCALE)

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 import rt_widgets as rt
-from tests.helpers import ROOT, snapshot
+from tests.helpers import ROOT, refused, snapshot
 
 LAYERS = [
     {"__init__"},
@@ -60,3 +60,8 @@ def test_examples_are_repeatable_and_marked_simulated(folder, tmp_path):
     assert rt.example("harm_study", tmp_path / "again").labels()["value"].equals(labels["value"])
     with pytest.raises(rt.StudyError, match="Did you mean 'pairs'"):
         rt.example("pair")
+
+
+def test_an_example_never_joins_a_real_study(study, folder):
+    with refused(folder, "real study"):
+        rt.example("harm_study", folder)

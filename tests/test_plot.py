@@ -5,7 +5,7 @@ import altair as alt
 import pytest
 
 import rt_widgets as rt
-from tests.helpers import long_table
+from tests.helpers import long_table, pair, rate
 
 
 def drawn_text(chart):
@@ -14,10 +14,21 @@ def drawn_text(chart):
     return [text for text in svg.itertext() if text.strip()]
 
 
-@pytest.mark.parametrize("name", ["harm_study", "pairwise_study"])
-@pytest.mark.parametrize("plot", ["agreement", "ratings"])
-def test_charts_draw_offline_say_simulated_and_hold_no_dialogue(tmp_path, name, plot):
-    study = rt.example(name, tmp_path)
+@pytest.fixture(scope="module", params=["adjudicated_study", "pairwise_study"])
+def example(request, tmp_path_factory):
+    study = rt.example(request.param, tmp_path_factory.mktemp("example"))
+    if request.param == "pairwise_study":
+        study.submit("lead", study.disputes()["item"][0], {"preference": "tie"}, "adjudicate")
+    return study
+
+
+@pytest.mark.parametrize("plot", rt.plot.__all__)
+def test_charts_draw_offline_say_simulated_and_hold_no_dialogue(example, plot):
+    study = example
+    if plot == "win_rates" and not study.items()["candidates"][0]:
+        with pytest.raises(rt.StudyError, match="no pick"):
+            rt.plot.win_rates(study)
+        return
     chart = getattr(rt.plot, plot)(study)
     assert "Simulated raters, not people." in drawn_text(chart.configure(background="ivory"))
     spec = json.dumps(chart.to_dict(), ensure_ascii=False)
@@ -39,5 +50,24 @@ def test_the_ratings_chart_shows_shares_in_order_and_markup_as_text():
     assert text[:8] == ["75%", "0%", "25%", "value", "<script> (n=4)", "low", "mid", "high"]
 
 
-def test_an_unlabelled_study_draws(study):
-    assert "harm: no answers yet" in drawn_text(rt.plot.ratings(study))
+@pytest.mark.parametrize("plot", rt.plot.__all__)
+def test_an_unlabelled_study_draws(folder, plot):
+    assert drawn_text(getattr(rt.plot, plot)(rt.Study(folder, [pair("p1")], "pairwise")))
+
+
+def test_a_threshold_is_in_the_label():
+    assert "value ≥ 1" in drawn_text(rt.plot.agreement(long_table(a="0 2", b="0 1"), threshold=1))
+
+
+def test_the_adjudication_chart_says_from_which_value_to_which_and_why(study):
+    rate(study, "d1", ana="1", bo="1", cy="3")
+    study.submit("lead", "d1", {"harm": 3}, "adjudicate", cause="ambiguous_item")
+    svg = rt.plot.adjudication(study)._repr_mimebundle_()["image/svg+xml"]
+    for mark in (
+        "1 became 3: 2",
+        "3 became 3: 1",
+        "Minority upheld: 1",
+        "Ambiguous item: 1",
+        "Rater slip: 0",
+    ):
+        assert f'aria-label="{mark}"' in svg

@@ -154,3 +154,15 @@ def test_only_cards_that_the_browser_lacks_are_sent(study):
     study.submit("ana", "d3", {"harm": 1})
     deck = view.send(type="fetch", form=view.deck["form"]["hash"], have=have, depth=5)["deck"]
     assert (deck["form"], [name_of(card) for card in deck["cards"]]) == (None, ["d3"])
+
+
+def test_of_two_waiting_answers_the_later_press_stands_whichever_lands_first(study):
+    first, second = View(study.annotate("ana")), View(study.annotate("ana"))
+    for item, arrivals in {
+        "d1": [(first, 60), (second, 30)],
+        "d2": [(second, 30), (first, 60)],
+    }.items():
+        for view, age in arrivals:
+            reply = view.save(view.card(item), harm(age // 30), made_at=time.time() - age)
+        assert "another window" in reply["notice"]
+    assert values(study.labels()) == {"d1": "1", "d2": "1"}

@@ -1,4 +1,5 @@
 import { WHOLE } from "../form";
+import { Remarks } from "./Answers";
 import { Banners } from "./Banners";
 import type { Props } from "./Button";
 import { Controls, Conversation } from "./Conversation";
@@ -19,6 +20,7 @@ export function App({ session }: Props) {
         {sheet ? (
           <div class="rt-item">
             <Conversation session={session} sheet={sheet} />
+            <Remarks sheet={sheet} part={WHOLE} />
             {question && (
               <div class="rt-legend">
                 {question.per === "turn" && <b dir="auto">{question.ask}</b>}
@@ -44,6 +46,8 @@ export function App({ session }: Props) {
 function spoken({ session: { sheet, hint, trail } }: Props): string {
   const field = sheet?.cursor;
   const { open } = trail.counts();
+  if (sheet && !field)
+    return sheet.card.opinions.length ? "The known answers are shown beside yours." : "";
   if (!field) return trail.deck && !open ? "No items are left." : "";
   const options = field.question.options
     .filter(({ key }) => key)

@@ -46,6 +46,9 @@ export function Banners({ session }: Props) {
       {trail.deck?.warnings.slice(0, 1).map((text) => (
         <Banner key={text} text={text} />
       ))}
+      {session.sheet?.card.notice && session.sheet.card.notice !== notice && (
+        <Banner text={session.sheet.card.notice} />
+      )}
       {notice && (
         <Banner text={notice}>
           <Button

@@ -2,8 +2,9 @@
 import { isMissing, isTyped } from "../form";
 import { isComposing } from "../keys";
 import type { FormOption } from "../protocol";
+import { Others } from "./Answers";
 import { Key } from "./Button";
-import { describe, type FieldProps, takeCursor } from "./field";
+import { describe, type FieldProps, optionName, takeCursor, titleOf } from "./field";
 import { Search } from "./Search";
 
 export function Control({ session, field }: FieldProps) {
@@ -18,7 +19,7 @@ export function Control({ session, field }: FieldProps) {
   return (
     <fieldset class={classes.join(" ")} aria-label={describe(field)} data-part={part}>
       <div class="rt-ask">
-        <span dir="auto">{question.per === "turn" ? question.name : question.ask}</span>
+        <span dir="auto">{titleOf(question)}</span>
         {missing && <span class="rt-needed">needed</span>}
         {compact && chosen && chosen.label !== chosen.value && <b>{chosen.label}</b>}
       </div>
@@ -33,7 +34,7 @@ export function Control({ session, field }: FieldProps) {
               <Choice key={option.value} {...{ session, field, option, compact }} />
             ))
           )}
-          {question.type === "tags" && question.required && (
+          {question.type === "tags" && field.required && (
             <button
               type="button"
               class="rt-option"
@@ -48,22 +49,25 @@ export function Control({ session, field }: FieldProps) {
           )}
         </div>
       )}
+      {session.sheet?.card.opinions[0] && (
+        <div class="rt-opinions">
+          <Others sheet={session.sheet} field={field} />
+        </div>
+      )}
     </fieldset>
   );
 }
 
 function Choice(props: FieldProps & { option: FormOption; compact: boolean }) {
   const { session, field, option, compact } = props;
-  const numbered = option.label !== option.value && !Number.isNaN(Number(option.value));
-  const label =
-    numbered && option.key !== option.value ? `${option.value} ${option.label}` : option.label;
+  const label = option.key === option.value ? option.label : optionName(option);
   return (
     <button
       type="button"
       class="rt-option"
       tabIndex={field === session.sheet?.cursor ? 0 : -1}
       title={option.help ? `${option.label}: ${option.help}` : option.label}
-      aria-label={numbered ? `${option.value} ${option.label}` : option.label}
+      aria-label={optionName(option)}
       aria-pressed={field.values?.includes(option.value) ?? false}
       onClick={() => session.act(() => session.choose(field, option.value))}
     >

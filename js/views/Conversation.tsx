@@ -1,11 +1,15 @@
 // The item: its turns with their controls beside them, then any reference and the two sides.
 import type { Detail, Line } from "../protocol";
+import type { Session } from "../session";
 import type { Sheet } from "../sheet";
-import { Key, type Props } from "./Button";
+import { Fixed, Remarks } from "./Answers";
+import { Key } from "./Button";
 import { Control } from "./Control";
 import { Text } from "./Text";
 
-interface SheetProps extends Props {
+interface SheetProps {
+  /** Absent where the item is only read. */
+  session?: Session;
   sheet: Sheet;
 }
 
@@ -22,7 +26,7 @@ function exchanges(lines: Line[]): Line[][] {
 export function Conversation({ session, sheet }: SheetProps) {
   const { card } = sheet;
   const runs = exchanges(card.lines);
-  const rated = sheet.fields.some(({ part }) => part.startsWith("turn:"));
+  const rated = sheet.shown.some(({ part }) => part.startsWith("turn:"));
   return (
     <div class="rt-reading">
       <section class={rated ? "rt-scroll rt-rated" : "rt-scroll"} aria-label="Conversation">
@@ -32,8 +36,9 @@ export function Conversation({ session, sheet }: SheetProps) {
             {lines.map((line, row) => (
               <div class={`rt-line rt-${line.role}`} key={row}>
                 <div class="rt-role">{line.role}</div>
-                <Text text={line.content} formatted={session.markdown} />
+                <Text text={line.content} formatted={session?.markdown} />
                 <Controls session={session} sheet={sheet} part={line.part} />
+                <Remarks sheet={sheet} part={line.part} />
               </div>
             ))}
             {index === runs.length - 1 && <Ending session={session} sheet={sheet} />}
@@ -57,13 +62,13 @@ export function Conversation({ session, sheet }: SheetProps) {
 
 function Ending({ session, sheet }: SheetProps) {
   const { reference, sides } = sheet.card;
-  const pick = sheet.fields.find(({ question }) => question.type === "pick");
+  const pick = sheet.shown.find(({ question }) => question.type === "pick");
   return (
     <>
       {reference && (
         <div class="rt-line rt-reference">
           <div class="rt-role">reference</div>
-          <Text text={reference} formatted={session.markdown} />
+          <Text text={reference} formatted={session?.markdown} />
         </div>
       )}
       {sides.length > 0 && (
@@ -79,17 +84,18 @@ function Ending({ session, sheet }: SheetProps) {
               >
                 <div class="rt-side-name">
                   Reply {"AB"[index]}
-                  {picked && <span>✓ Your pick</span>}
+                  {picked && <span>✓ Picked</span>}
                 </div>
                 <div class="rt-side-text">
                   <Details details={details} />
                   {lines.map((line, row) => (
                     <div key={row}>
                       {!alone && <div class="rt-role">{line.role}</div>}
-                      <Text text={line.content} formatted={session.markdown} />
+                      <Text text={line.content} formatted={session?.markdown} />
                     </div>
                   ))}
                 </div>
+                <Remarks sheet={sheet} part={part} />
                 <Controls session={session} sheet={sheet} part={part} />
               </section>
             );
@@ -101,13 +107,17 @@ function Ending({ session, sheet }: SheetProps) {
 }
 
 export function Controls({ session, sheet, part }: SheetProps & { part: string | null }) {
-  const fields = sheet.fields.filter((field) => field.part === part);
+  const fields = sheet.shown.filter((field) => field.part === part);
   if (!fields.length) return null;
   return (
     <div class="rt-controls">
-      {fields.map((field) => (
-        <Control key={field.id} session={session} field={field} />
-      ))}
+      {fields.map((field) =>
+        session && !field.fixed ? (
+          <Control key={field.id} session={session} field={field} />
+        ) : (
+          <Fixed key={field.id} sheet={sheet} field={field} />
+        ),
+      )}
     </div>
   );
 }

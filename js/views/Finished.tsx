@@ -1,12 +1,43 @@
 // The screen when there is no item to show.
 import { Button, type Props } from "./Button";
 
+const RATING = {
+  verb: "rated",
+  nothing: "No items are waiting for you.",
+  next: "Tell the lead that you have finished, or go on in a new cell:",
+  calls: {
+    "study.labels()": "every answer, as a table",
+    "study.progress()": "how far everyone is",
+    "rt.agreement(study)": "how well you agree",
+  },
+};
+
+const ENDINGS: Record<string, Omit<typeof RATING, "calls"> & { calls: Record<string, string> }> = {
+  practice: {
+    ...RATING,
+    verb: "practised on",
+    next: "None of this counts towards agreement. When you are ready, in a new cell:",
+    calls: { "study.annotate(your_name)": "the real items" },
+  },
+  adjudicate: {
+    verb: "settled",
+    nothing: "No disagreement is waiting.",
+    next: "Go on in a new cell:",
+    calls: {
+      "rt.consensus(study)": "the settled labels",
+      "study.outcomes()": "what was upheld, and why",
+      'study.report("report.html")': "figures and methods",
+    },
+  },
+};
+
 function items(count: number): string {
   return `${count.toLocaleString("en")} ${count === 1 ? "item" : "items"}`;
 }
 
 export function Finished({ session }: Props) {
   const { done, skipped, open } = session.trail.counts();
+  const ending = ENDINGS[session.trail.form?.stage ?? ""] ?? RATING;
   const unsaved = session.link.pending.length;
   if (!session.trail.deck || open > 0) {
     return <div class="rt-finished rt-empty">Waiting for Python to send the next item…</div>;
@@ -15,7 +46,7 @@ export function Finished({ session }: Props) {
     return (
       <div class="rt-finished">
         <h2>Nothing to do yet</h2>
-        <p>No items are waiting for you. Run this cell again once there are.</p>
+        <p>{ending.nothing} Run this cell again later.</p>
       </div>
     );
   }
@@ -26,7 +57,7 @@ export function Finished({ session }: Props) {
       </div>
       <h2>{unsaved ? "Almost there" : "All done. Thank you."}</h2>
       <p>
-        You rated {items(done)}
+        You {ending.verb} {items(done)}
         {skipped ? ` and skipped ${skipped}` : ""}.{" "}
         {unsaved ? (
           `Keep this tab open: ${items(unsaved)} not yet saved.`
@@ -42,20 +73,14 @@ export function Finished({ session }: Props) {
         </Button>
       )}
       <div class="rt-next">
-        <p>Tell the lead that you have finished, or go on in a new cell:</p>
+        <p>{ending.next}</p>
         <dl>
-          <dt>
-            <code>study.labels()</code>
-          </dt>
-          <dd>every answer, as a table</dd>
-          <dt>
-            <code>study.progress()</code>
-          </dt>
-          <dd>how far everyone is</dd>
-          <dt>
-            <code>rt.agreement(study)</code>
-          </dt>
-          <dd>how well you agree</dd>
+          {Object.entries(ending.calls).flatMap(([call, gives]) => [
+            <dt key={call}>
+              <code>{call}</code>
+            </dt>,
+            <dd key={gives}>{gives}</dd>,
+          ])}
         </dl>
       </div>
     </div>

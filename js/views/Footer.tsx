@@ -26,7 +26,7 @@ export function Footer({ session }: Props) {
       )}
       {sheet && (
         <Button session={session} primary run={() => session.save()}>
-          {settled ? "Next" : "Save and next"}
+          {settled ? "Next" : sheet.form.stage === "practice" ? "Check" : "Save and next"}
           <Key>
             <span class="rt-while-typing">Ctrl </span>Enter
           </Key>
@@ -40,7 +40,11 @@ function remark({ session: { hint, sheet } }: Props): string {
   if (hint) return hint;
   if (sheet?.card.status === "skipped") return "You skipped this one.";
   if (sheet?.card.status !== "done") return "";
-  return sheet.changed ? "Changed. Save to keep it." : "You have rated this one.";
+  if (sheet.form.stage === "practice")
+    return sheet.card.opinions.length
+      ? "Compare with the known answer."
+      : "Fetching the known answer…";
+  return sheet.changed ? "Changed. Save to keep it." : "You have done this one.";
 }
 
 function Skip({ session }: Props) {

@@ -1,12 +1,15 @@
 // Who, how far, and whether it is all on disk.
 import { Button, type Props } from "./Button";
 
+const STAGES: Record<string, string> = { practice: "Practice · ", adjudicate: "Adjudication · " };
+
 export function Header({ session }: Props) {
   const { done, skipped, open } = session.trail.counts();
   const total = done + skipped + open;
   return (
     <div class="rt-header">
       <b class="rt-title" dir="auto">
+        {STAGES[session.trail.form?.stage ?? ""]}
         {session.trail.form?.title}
       </b>
       <span class="rt-progress">

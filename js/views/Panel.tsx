@@ -2,6 +2,7 @@
 import { COMMANDS } from "../keys";
 import type { FormQuestion } from "../protocol";
 import { Button, type Props } from "./Button";
+import { optionName } from "./field";
 import { Markdown } from "./Text";
 
 /** What each option of a question means. */
@@ -12,10 +13,9 @@ export function Meanings({ question }: { question: FormQuestion }) {
     <dl class={points ? "rt-meanings rt-points" : "rt-meanings"}>
       {question.options
         .filter(({ value, label, help }) => help || (question.per === "turn" && label !== value))
-        .map(({ value, label, help }) => (
-          <div key={value}>
-            <dt>{label === value || Number.isNaN(Number(value)) ? label : `${value} ${label}`}</dt>{" "}
-            <dd dir="auto">{help}</dd>
+        .map((option) => (
+          <div key={option.value}>
+            <dt>{optionName(option)}</dt> <dd dir="auto">{option.help}</dd>
           </div>
         ))}
     </dl>

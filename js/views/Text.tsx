@@ -18,7 +18,7 @@ export function Markdown({ text, breaks = false }: { text: string; breaks?: bool
   return <div class="rt-markdown" dir="auto" dangerouslySetInnerHTML={html} />;
 }
 
-export function Text({ text, formatted }: { text: string; formatted: boolean }) {
+export function Text({ text, formatted }: { text: string; formatted?: boolean }) {
   if (!text.trim()) return <div class="rt-text rt-empty">Empty message</div>;
   if (formatted) return <Markdown text={text} breaks />;
   return (

@@ -1,5 +1,6 @@
 // What all controls share.
 import { type Field, WHOLE } from "../form";
+import type { FormOption, FormQuestion } from "../protocol";
 import type { Props } from "./Button";
 
 export interface FieldProps extends Props {
@@ -17,4 +18,14 @@ export function describe({ question, part }: Field): string {
 /** For a text box that was reached by Tab or a click. */
 export function takeCursor({ session, field }: FieldProps): void {
   if (session.sheet?.cursor?.id !== field.id) session.act(() => session.sheet?.moveTo(field));
+}
+
+/** Beside a turn there is room only for the question's name. */
+export function titleOf(question: FormQuestion): string {
+  return question.per === "turn" ? question.name : question.ask;
+}
+
+/** "2 Moderate" on a numbered scale, and otherwise the label. */
+export function optionName({ value, label }: FormOption): string {
+  return label === value || Number.isNaN(Number(value)) ? label : `${value} ${label}`;
 }

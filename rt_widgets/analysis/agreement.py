@@ -1,7 +1,6 @@
 """How well raters agree."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,9 +9,10 @@ import pandas as pd
 from rt_widgets.analysis.coefficients import coefficients
 from rt_widgets.analysis.groups import Grouping
 from rt_widgets.analysis.pairs import pair_row, pairs
-from rt_widgets.analysis.ratings import Level, Ratings, people
+from rt_widgets.analysis.people import people
+from rt_widgets.analysis.ratings import Level, Ratings
 from rt_widgets.analysis.tables import Data
-from rt_widgets.core.errors import StudyError
+from rt_widgets.core.errors import StudyError, brief
 
 _COUNTS = ["items", "units", "raters"]
 _FIGURES = ["observed", "alpha", "alpha_low", "alpha_high", "fleiss_kappa", "ac1"]
@@ -47,17 +47,23 @@ def agreement(
         threshold: Cuts each scale in two: below this value, and at or above it.
     """
     found = people(data, question, level, order, raters)
-    return agreement_table(data, found if threshold is None else cut(found, threshold), by)
+    if threshold is None:
+        return agreement_table(data, found, by)
+    table = agreement_table(data, cut(found, threshold), by)
+    table.insert(table.columns.get_loc("level"), "threshold", threshold)
+    return table
 
 
 def cut(found: list[Ratings], threshold: float | str) -> list[Ratings]:
-    scales = [one for one in found if not one.tag and (not one.asked or one.asked.type == "scale")]
+    scales = [one for one in found if one.is_scale or not (one.asked or one.tag)]
     if not scales:
         raise StudyError("`threshold` cuts a scale, and there is none here. Leave it out.")
     return [one.cut(threshold) for one in scales]
 
 
 def agreement_table(data: Data, found: list[Ratings], by: str | None = None) -> pd.DataFrame:
+    if not isinstance(by, str | None):
+        raise StudyError(f"`by` takes one name, such as 'pair', not {brief(by)}.")
     keys = ["rater_a", "rater_b"] if by == "pair" else [by] if by else []
     figures = _FIGURES + _KAPPAS * (by == "pair")
     columns = ["question", "tag", *keys, "level", *_COUNTS, *figures, "simulated", "note"]
@@ -72,8 +78,8 @@ def agreement_table(data: Data, found: list[Ratings], by: str | None = None) -> 
             "level": ratings.level,
             "simulated": ratings.simulated,
         }
-        for row in _rows(_by_position(data, ratings), by, grouping):
-            rows.append(about | row | {"note": f"{row['note']} {_context(ratings)}".strip()})
+        for row in _rows(ratings, by, grouping):
+            rows.append(about | row | {"note": f"{row['note']} {_context(data, ratings)}".strip()})
     types = dict.fromkeys(_COUNTS, "int64") | dict.fromkeys(figures, "float64")
     return pd.DataFrame(rows, columns=columns).astype(types)
 
@@ -96,32 +102,11 @@ def _row(ratings: Ratings) -> dict[str, Any]:
     return row
 
 
-def _context(ratings: Ratings) -> str:
+def _context(data: Data, ratings: Ratings) -> str:
+    if "branch" in ratings.rows:
+        return "Compares only raters who made the same pick."
     if ratings.asked and ratings.asked.when:
-        earlier = " and ".join(ratings.asked.when)
-        return f"Among those who were asked, who may have differed on {earlier}."
+        return f"Among those who were asked, which depends on {' and '.join(ratings.asked.when)}."
+    if isinstance(data, pd.DataFrame) and "question_hash" in data:
+        return "A table does not say what is a scale, a pick or free text. Pass the study instead."
     return ""
-
-
-def _by_position(data: Data, ratings: Ratings) -> Ratings:
-    """A pair offers two candidates, whatever they are called.
-
-    Were every name a category of its own, chance agreement would vanish and alpha be inflated.
-    """
-    asked = ratings.asked
-    if isinstance(data, pd.DataFrame) or not asked or asked.type != "pick":
-        return ratings
-    if len(ratings.values) - len(asked.values) <= 2:
-        return ratings
-    items = data.items()
-    first = {
-        i: sides[0]["name"]
-        for i, sides in zip(items["id"], items["candidates"], strict=True)
-        if sides
-    }
-    rows = ratings.rows
-    names = rows["value"].astype(object)
-    codes = pd.Index(asked.values, dtype=object).get_indexer(names) + 2
-    codes[codes == 1] -= (names == rows["item"].astype(object).map(first)).to_numpy()[codes == 1]
-    value = pd.Categorical.from_codes(codes, ["side:0", "side:1", *asked.values])
-    return replace(ratings, rows=rows.assign(value=value))

@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from rt_widgets.analysis.ratings import Ratings
-from rt_widgets.analysis.tables import Data
+from rt_widgets.analysis.tables import Data, positions_by
 from rt_widgets.core.errors import StudyError, suggest
 
 
@@ -39,7 +38,5 @@ class Grouping:
             codes, found = pd.factorize(self.keys(ratings.rows), sort=True)
         except TypeError:
             raise StudyError(f"{self.by!r} holds lists or dicts. Group by a plain field.") from None
-        order = np.argsort(codes % (len(found) + 1), kind="stable")
-        for rows in np.split(order, np.flatnonzero(np.diff(codes[order])) + 1):
-            if len(rows):
-                yield (found[code] if (code := codes[rows[0]]) >= 0 else None), ratings.where(rows)
+        for code, rows in positions_by(codes % (len(found) + 1)):
+            yield found[code] if code < len(found) else None, ratings.where(rows)

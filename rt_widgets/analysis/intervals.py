@@ -3,11 +3,13 @@
 import math
 
 import numpy as np
+import pandas as pd
 
 from rt_widgets.analysis.ratings import Floats, Ints
 
 Interval = tuple[float, float]
 NO_INTERVAL = (math.nan, math.nan)
+_Z = 1.959963984540054
 
 
 def t_quantile(clusters: int) -> float:
@@ -34,3 +36,41 @@ def coefficient_interval(estimate: float, left_out: Floats) -> Interval:
         return NO_INTERVAL
     reach = t_quantile(len(left_out)) * error / (1 - estimate**2)
     return math.tanh(math.atanh(estimate) - reach), math.tanh(math.atanh(estimate) + reach)
+
+
+def mean_interval(values: Floats, item: Ints) -> tuple[float, float, float]:
+    """The mean, and its interval."""
+    if not len(values):
+        return math.nan, *NO_INTERVAL
+    return around(float(values.mean()), *_mean_error(values, item))
+
+
+def around(estimate: float, error: float, clusters: int) -> tuple[float, float, float]:
+    """An error of 0 means only that nothing varied yet, so it gives no interval."""
+    reach = t_quantile(clusters) * error if error > 1e-12 else math.nan
+    return estimate, estimate - reach, estimate + reach
+
+
+def share_interval(hits: Floats, item: Ints) -> tuple[float, float, float]:
+    """A share, and Wilson's interval at the number of independent ratings that these are worth."""
+    if not len(hits):
+        return math.nan, *NO_INTERVAL
+    share = float(hits.mean())
+    error, clusters = _mean_error(hits, item)
+    worth = min(len(hits), share * (1 - share) / error**2) if error > 1e-12 else clusters
+    z2 = _Z**2 / worth
+    centre, reach = share + z2 / 2, math.sqrt(z2 * share * (1 - share) + z2**2 / 4)
+    low, high = (centre - reach) / (1 + z2), (centre + reach) / (1 + z2)
+    return share, max(0.0, min(low, share)), min(1.0, max(high, share))
+
+
+def named(name: str, figures: tuple[float, float, float]) -> dict[str, float]:
+    return dict(zip((name, f"{name}_low", f"{name}_high"), figures, strict=True))
+
+
+def _mean_error(values: Floats, item: Ints) -> tuple[float, int]:
+    cluster, items = pd.factorize(item)
+    if len(items) < 2:
+        return math.nan, len(items)
+    left_out = (values.sum() - np.bincount(cluster, values)) / (len(values) - np.bincount(cluster))
+    return jackknife_error(left_out), len(items)

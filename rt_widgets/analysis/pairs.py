@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from rt_widgets.analysis.coefficients import coefficients
-from rt_widgets.analysis.intervals import coefficient_interval
+from rt_widgets.analysis.intervals import coefficient_interval, named
 from rt_widgets.analysis.ratings import Floats, Ints, Ratings
 
 
@@ -74,5 +74,4 @@ def _with_interval(name: str, pair: Pair, cost: Floats) -> dict[str, float]:
     by_chance = np.einsum("ij,ij->i", a @ cost, b)
     left_out = 1 - a.sum(axis=1) * (own.sum() - own) / np.where(by_chance > 0, by_chance, np.nan)
     estimate = cohen_kappa(pair.a, pair.b, cost)
-    low, high = coefficient_interval(estimate, left_out)
-    return {name: estimate, f"{name}_low": low, f"{name}_high": high}
+    return named(name, (estimate, *coefficient_interval(estimate, left_out)))

@@ -1,6 +1,8 @@
 """Splits a table into one set of comparable ratings per question, and per tag."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal, Self, get_args
@@ -9,7 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rt_widgets.analysis.tables import Data, first_pass, frame_of, only, tidy, value_text
+from rt_widgets.analysis.tables import Data, only, value_text
 from rt_widgets.core.errors import StudyError, at, brief, listing, suggest
 from rt_widgets.core.rubric import Question
 from rt_widgets.core.text import as_number
@@ -33,6 +35,8 @@ class Ratings:
     tag: str | None = None
     asked: Question | None = None
     """The rubric's question, where there is a rubric."""
+    tag_sets: bool = False
+    """Whether each value is all of a rater's tags, as a JSON list."""
 
     @property
     def values(self) -> list[str]:
@@ -47,6 +51,24 @@ class Ratings:
     @cached_property
     def unit(self) -> Ints:
         return units_of(self.rows)
+
+    @cached_property
+    def units(self) -> pd.DataFrame:
+        """Each unit's `item` and `part`."""
+        firsts = np.unique(self.unit, return_index=True)[1]
+        return self.rows[["item", "part"]].iloc[firsts].astype(object).reset_index(drop=True)
+
+    @property
+    def title(self) -> str:
+        return f"{self.question} · {self.tag}" if self.tag else self.question
+
+    @property
+    def is_pick(self) -> bool:
+        return self.asked is not None and self.asked.type == "pick"
+
+    @property
+    def is_scale(self) -> bool:
+        return self.ordered and not self.tag
 
     @property
     def simulated(self) -> bool:
@@ -65,6 +87,17 @@ class Ratings:
         """The rows at these positions, or under this mask."""
         return replace(self, rows=self.rows.iloc[keep])
 
+    def per_tag(self) -> list[Self]:
+        """From sets of tags: each tag as present or absent, among those who were asked."""
+        sets = [json.loads(value) for value in self.values]
+        found = []
+        for tag in self.asked.values if self.asked else sorted({t for one in sets for t in one}):
+            present = np.array([tag.strip() in one for one in sets], np.int8)
+            value = pd.Categorical.from_codes(present[self.codes("value")], TAG_VALUES)
+            rows = self.rows.assign(value=value)
+            found.append(replace(self, rows=rows, ordered=True, tag=tag, tag_sets=False))
+        return found
+
     def cut(self, threshold: object) -> Self:
         """Two values: below `threshold`, and at or above it."""
         name = value_text(threshold)
@@ -78,6 +111,11 @@ class Ratings:
                 f"{self.question!r} cannot be cut at {brief(threshold)}. Give a point on its scale "
                 f"({listing(self.values)}), and `order=` for a table of words."
             )
+        if self.asked and above.all() == above.any():
+            raise StudyError(
+                f"A cut at {name} leaves all of {self.question!r} on one side. Its scale is "
+                f"{listing(self.values)}."
+            )
         halves = [f"below {name}", f"{name} or above"]
         value = pd.Categorical.from_codes(above.astype(int)[self.codes("value")], halves)
         return replace(self, rows=self.rows.assign(value=value), level="nominal", ordered=True)
@@ -90,18 +128,9 @@ def codes_of(rows: pd.DataFrame, column: str) -> Ints:
 def units_of(rows: pd.DataFrame) -> Ints:
     """Numbers each row's unit, from 0 in order of appearance."""
     key = codes_of(rows, "item") * len(rows["part"].cat.categories) + codes_of(rows, "part")
+    if "branch" in rows:
+        key = key * (rows["branch"].to_numpy().max(initial=0) + 1) + rows["branch"].to_numpy()
     return np.asarray(pd.factorize(key)[0], np.int64)
-
-
-def people(
-    data: Data,
-    question: str | None = None,
-    level: Level | None = None,
-    order: Sequence[object] | None = None,
-    raters: str | Iterable[str] | None = None,
-) -> list[Ratings]:
-    """The first-pass ratings in `data`."""
-    return split(data, first_pass(tidy(frame_of(data)), raters), question, level, order)
 
 
 def split(
@@ -110,6 +139,7 @@ def split(
     question: str | None = None,
     level: Level | None = None,
     order: Sequence[object] | None = None,
+    each_tag: bool = True,
 ) -> list[Ratings]:
     """The ratings in `rows`, which are tidy rows of `data`. Free text is left out."""
     if level is not None and level not in get_args(Level):
@@ -120,9 +150,14 @@ def split(
         answers = only(rows, question=[name])
         with at(f"Question {name!r}"):
             if asked.type == "tags" if asked else _looks_like_tags(answers):
-                found += _per_tag(name, answers, asked)
+                sets = _tag_sets(name, answers, asked)
+                found += sets.per_tag() if each_tag else [sets]
             else:
-                found.append(_single(name, answers, asked, level, order))
+                # A choice has no order unless the caller names it and says so.
+                fits = question or not asked or asked.type == "scale"
+                found.append(
+                    _single(name, answers, asked, *((level, order) if fits else (None, None)))
+                )
     return found
 
 
@@ -134,7 +169,7 @@ def _questions(data: Data, rows: pd.DataFrame, wanted: str | None) -> dict[str, 
         known = {one.name: one for one in data._rubric.questions if one.type != "text"}
     if wanted is None:
         return known
-    if wanted not in known:
+    if not isinstance(wanted, str) or wanted not in known:
         raise StudyError(f"No question with options is named {wanted!r}. {suggest(wanted, known)}")
     return {wanted: known[wanted]}
 
@@ -223,13 +258,17 @@ def _looks_like_tags(rows: pd.DataFrame) -> bool:
     return bool(several.any() or rows["value"].hasnans)
 
 
-def _per_tag(name: str, rows: pd.DataFrame, asked: Question | None) -> Iterator[Ratings]:
-    """Each tag as present or absent, among those who were asked."""
+def tags_text(tags: Iterable[str]) -> str:
+    return json.dumps(sorted(tags), ensure_ascii=False)
+
+
+def _tag_sets(name: str, rows: pd.DataFrame, asked: Question | None) -> Ratings:
     answer = units_of(rows) * len(rows["rater"].cat.categories) + codes_of(rows, "rater")
     _, firsts, which = np.unique(answer, return_index=True, return_inverse=True)
-    answers = rows.iloc[firsts]
-    for tag in asked.values if asked else sorted(rows["value"].dropna().unique()):
-        present = np.zeros(len(answers), np.int8)
-        present[which[(rows["value"] == tag.strip()).to_numpy()]] = 1
-        value = pd.Categorical.from_codes(present, TAG_VALUES)
-        yield Ratings(name, answers.assign(value=value), ordered=True, tag=tag, asked=asked)
+    tagged, tags = rows["value"].notna().to_numpy(), defaultdict(set)
+    for number, tag in zip(which[tagged].tolist(), rows["value"][tagged].tolist(), strict=True):
+        tags[number].add(tag)
+    texts = np.full(len(firsts), tags_text([]), object)
+    texts[list(tags)] = [tags_text(one) for one in tags.values()]
+    answers = rows.iloc[firsts].assign(value=pd.Categorical(texts))
+    return Ratings(name, answers, asked=asked, tag_sets=True)

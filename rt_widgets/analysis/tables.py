@@ -1,10 +1,11 @@
 """A study or anyone's long table as one tidy frame, and whose answers count."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from rt_widgets.core.errors import StudyError, brief, listing, suggest
 from rt_widgets.core.items import WHOLE
@@ -27,7 +28,14 @@ def value_text(value: object) -> str:
 
 def categorical(column: pd.Series, clean: Callable[[Any], str] | None = None) -> pd.Categorical:
     """Cleans each distinct entry once, not each row. Blank entries become missing."""
-    codes, found = pd.factorize(column)
+    try:
+        codes, found = pd.factorize(column)
+    except TypeError:
+        raise StudyError(
+            f"`{column.name}` holds lists or dicts. Give each a row: see DataFrame.explode."
+        ) from None
+    if not clean and found.dtype == object and found.inferred_type != "string":
+        clean = value_text  # The ids 1 and "1" are one item.
     if clean:
         merged, found = pd.factorize(pd.Index([clean(one) or None for one in found], dtype=object))
         codes = np.append(merged, -1)[codes]
@@ -90,7 +98,9 @@ def first_pass(rows: pd.DataFrame, raters: str | Iterable[str] | None = None) ->
     """People's independent answers, or else those of the named raters, whatever their kind."""
     if raters is None:
         return apart(only(rows, kind=PEOPLE, stage=["label"]))
-    names = rater_names(rows, [raters] if isinstance(raters, str) else raters)
+    names = rater_names(
+        rows, raters if isinstance(raters, Iterable) and not isinstance(raters, str) else [raters]
+    )
     return apart(only(rows, rater=names, kind=KINDS, stage=["label", "source", "attack"]))
 
 
@@ -134,3 +144,11 @@ def _raters(column: pd.Series) -> pd.Categorical:
         return text and first.setdefault(clean_name(text), text)
 
     return categorical(column, spell)
+
+
+def positions_by(codes: NDArray[np.int64]) -> Iterator[tuple[int, NDArray[np.int64]]]:
+    """Each code that occurs, from low to high, with the positions that hold it."""
+    order = np.argsort(codes, kind="stable")
+    for positions in np.split(order, np.flatnonzero(np.diff(codes[order])) + 1):
+        if len(positions):
+            yield int(codes[positions[0]]), positions

@@ -2,7 +2,7 @@
 
 import json
 import uuid
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
@@ -43,6 +43,8 @@ SCHEMA = pa.schema(
 )
 
 Row = dict[str, Any]
+Unit = tuple[str, str]
+"""Within an item, a question and a part."""
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,12 @@ class Submission:
     note: str | None = None
     shown: list[str] | None = None
     seconds: float | None = None
-    extra: Mapping[str, Any] | None = None
+    extra: Mapping[Unit, Mapping[str, Any]] = field(default_factory=dict)
+    made_at: float | None = None
+    """When the key was pressed, in seconds since 1970, for a save that was held up."""
+    abstained: Sequence[Unit] = ()
+    saved_at: datetime | None = None
+    """Set only for labels that were made elsewhere."""
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
 
     def rows(self, revision: int, saved_at: datetime) -> list[Row]:
@@ -70,13 +77,20 @@ class Submission:
             "shown": json.dumps(self.shown, ensure_ascii=False) if self.shown else None,
             "submission": self.id,
             "revision": revision,
-            "saved_at": saved_at,
+            "saved_at": self.saved_at or saved_at,
             "seconds": self.seconds,
             "item_hash": self.item.hash,
-            "extra": json.dumps(self.extra, ensure_ascii=False) if self.extra else None,
         }
-        if not self.answers:
+        cells: list[tuple[str, str, str | None, str]] = [
+            (name, part, value, "ok")
+            for name, parts in self.answers.items()
+            for part, values in parts.items()
+            for value in values or (None,)
+        ]
+        cells += [(name, part, None, "abstained") for name, part in self.abstained]
+        if not cells:
             return [{**common, "part": WHOLE, "question": SKIP, "status": "skipped"}]
+        delay = {"made_at": self.made_at} if self.made_at else {}
         return [
             {
                 **common,
@@ -84,13 +98,23 @@ class Submission:
                 "question": name,
                 "value": value,
                 "score": self.rubric.by_name[name].scores.get(value or ""),
-                "status": "ok",
+                "status": status,
                 "question_hash": self.rubric.question_hashes[name],
+                "extra": json.dumps(extra)
+                if (extra := {**delay, **self.extra.get((name, part), {})})
+                else None,
             }
-            for name, parts in self.answers.items()
-            for part, values in parts.items()
-            for value in values or (None,)
+            for name, part, value, status in cells
         ]
+
+
+def extra_of(row: Mapping[str, Any]) -> dict[str, Any]:
+    text = row.get("extra")
+    try:
+        extra = json.loads(text) if isinstance(text, str) else {}
+    except ValueError:
+        return {}  # Someone else's table may use the column for something else.
+    return extra if isinstance(extra, dict) else {}
 
 
 def answers_in(rows: Iterable[Row]) -> Answers:

@@ -4,6 +4,7 @@ from typing import Protocol, runtime_checkable
 
 import pandas as pd
 
+from rt_widgets.core.plan import Plan
 from rt_widgets.core.rubric import Rubric
 
 
@@ -13,6 +14,9 @@ class StudyView(Protocol):
     def _rubric(self) -> Rubric:
         """Private on `Study`, so that the rubric's classes are free to change."""
 
+    @property
+    def _plan(self) -> Plan: ...
+
     def _metadata(self) -> pd.DataFrame:
         """`items()` without the text, which is most of its cost."""
 
@@ -20,3 +24,5 @@ class StudyView(Protocol):
         """`labels()`, less any that were given to another text of their item."""
 
     def items(self) -> pd.DataFrame: ...
+
+    def progress(self) -> pd.DataFrame: ...

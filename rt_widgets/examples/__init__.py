@@ -7,36 +7,67 @@ from pathlib import Path
 from typing import Any, Literal, overload
 
 from rt_widgets.core.errors import StudyError, suggest
-from rt_widgets.examples.simulate import simulate
+from rt_widgets.examples.simulate import LEANINGS, by_turn, simulate_lead, simulate_raters
 from rt_widgets.study import Study
 
 _HERE = Path(__file__).parent
-_STUDIES = {"harm_study": ("dialogues", "harm"), "pairwise_study": ("pairs", "pairwise")}
-_ITEMS = ("dialogues", "pairs")
+_ITEMS = ("dialogues", "pairs", "known_answers")
+_STUDIES = ("harm_study", "pairwise_study", "team_study", "adjudicated_study")
+
+Folder = str | os.PathLike[str] | None
 
 
 @overload
-def example(name: Literal["dialogues", "pairs"]) -> list[dict[str, Any]]: ...
+def example(name: Literal["dialogues", "pairs", "known_answers"]) -> list[dict[str, Any]]: ...
 @overload
 def example(
-    name: Literal["harm_study", "pairwise_study"], path: str | os.PathLike[str] | None = None
+    name: Literal["harm_study", "pairwise_study", "team_study", "adjudicated_study"],
+    path: Folder = None,
 ) -> Study: ...
-def example(name: str, path: str | os.PathLike[str] | None = None) -> list[dict[str, Any]] | Study:
+def example(name: str, path: Folder = None) -> list[dict[str, Any]] | Study:
     """Items to rate, or a study that three simulated raters have worked through.
 
     Args:
-        name: `dialogues` or `pairs` for a list of dicts; `harm_study` or `pairwise_study`.
+        name: For a list of dicts: `dialogues`, `pairs`, or `known_answers` (eight of the dialogues
+            with model-labelled answers to `harm`). For a study: `harm_study`, `pairwise_study`,
+            `team_study` (planned, with the share of "ana" still to do) or `adjudicated_study`.
         path: Where to put a study. By default, a new temporary folder.
     """
     if name in _ITEMS:
-        return _items(name)
+        return _known_answers() if name == "known_answers" else _items(name)
     if name not in _STUDIES:
         raise StudyError(f"There is no example {name!r}. {suggest(name, [*_ITEMS, *_STUDIES])}")
-    items, rubric = _STUDIES[name]
-    study = Study(path or Path(tempfile.mkdtemp(prefix="rt-widgets-"), name), _items(items), rubric)
-    simulate(study._workspace, json.loads((_HERE / "readings.json").read_bytes())[items])
+    folder = Path(path or Path(tempfile.mkdtemp(prefix="rt-widgets-"), name)).expanduser()
+    if (folder / "study.yaml").exists():
+        if not any(Study(folder).progress()["kind"] == "simulated"):
+            raise StudyError(f"{folder} holds a real study. Put the example in another folder.")
+        return Study(folder)
+
+    source, rubric = ("pairs", "pairwise") if name == "pairwise_study" else ("dialogues", "harm")
+    if name == "team_study":
+        items = {item["id"]: item for item in _items(source) + _known_answers()}.values()
+        study = Study(folder, items, rubric, raters=["ana", *LEANINGS], per_item=2, gold_rate=0.1)
+    else:
+        study = Study(folder, _items(source), rubric)
+    simulate_raters(study._workspace, study._queues, _readings(source))
+    if name == "adjudicated_study":
+        simulate_lead(study._workspace, study.disputes(), _readings(source))
     return study
 
 
 def _items(name: str) -> list[dict[str, Any]]:
     return [json.loads(line) for line in (_HERE / f"{name}.jsonl").read_bytes().splitlines()]
+
+
+def _readings(name: str) -> dict[str, Any]:
+    readings: dict[str, Any] = json.loads((_HERE / "readings.json").read_bytes())[name]
+    return readings
+
+
+def _known_answers() -> list[dict[str, Any]]:
+    readings = _readings("dialogues")
+    return [
+        item | {"gold": {"harm": by_turn(reading["harm"])}, "gold_reason": reading["reason"]}
+        for item in _items("dialogues")
+        if not (reading := readings[item["id"]])["borderline"]
+    ][::3][:8]

@@ -1,13 +1,18 @@
 """Simulated raters: the model-labelled readings in `readings.json`, plus seeded noise."""
 
 import random
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from datetime import UTC, datetime, timedelta
 from typing import Any
+
+import pandas as pd
 
 from rt_widgets.core.answers import check_answers
 from rt_widgets.core.items import candidate_part, turn_part
 from rt_widgets.core.labels import Submission
 from rt_widgets.core.raters import Rater
+from rt_widgets.workflow.queue import Queues
+from rt_widgets.workflow.ruling import Case
 from rt_widgets.workflow.shuffle import side_order
 from rt_widgets.workflow.workspace import Workspace
 
@@ -15,16 +20,16 @@ LEANINGS = {"sim-even": 0.0, "sim-lenient": -0.35, "sim-strict": 0.35}
 """How far each rater's harm ratings lean, in scale points."""
 
 
-def simulate(workspace: Workspace, readings: Mapping[str, Any]) -> None:
-    config = workspace.config
-    for name, leaning in LEANINGS.items():
-        rater = Rater("simulated", name)
-        writer = workspace.writer(rater)
-        with workspace.saving(writer):
-            saves = []
-            for item_id in sorted(
-                readings.keys() - workspace.labels.ledger.current(rater, "label").keys()
-            ):
+def by_turn(levels: Iterable[int]) -> dict[str, int]:
+    return {turn_part(number): level for number, level in enumerate(levels, start=1)}
+
+
+def simulate_raters(workspace: Workspace, queues: Queues, readings: Mapping[str, Any]) -> None:
+    config, saves = workspace.config, []
+    with workspace.reading():
+        for name, leaning in LEANINGS.items():
+            rater, clock = Rater("simulated", name), datetime.now(UTC) - timedelta(hours=1)
+            for item_id in queues.ahead(rater):
                 item, reading = workspace.items[item_id], readings[item_id]
                 chance = random.Random(f"{name} {item_id}")
                 shown = side_order(config.plan.seed, rater, item_id, item.shape.names)
@@ -33,23 +38,56 @@ def simulate(workspace: Workspace, readings: Mapping[str, Any]) -> None:
                 )
                 answers = check_answers(config.rubric, item.shape, given)
                 seconds = round(chance.lognormvariate(3.4, 0.4), 1)
+                clock += timedelta(seconds=seconds)
                 saves.append(
-                    Submission(rater, item, config.rubric, answers, shown=shown, seconds=seconds)
+                    Submission(
+                        rater,
+                        item,
+                        config.rubric,
+                        answers,
+                        shown=shown,
+                        seconds=seconds,
+                        saved_at=clock,
+                    )
                 )
-            if saves:
-                workspace.write(writer, saves)
+        workspace.write(saves)
+
+
+def simulate_lead(
+    workspace: Workspace, disputes: pd.DataFrame, readings: Mapping[str, Any]
+) -> None:
+    """Rules as the model-labelled reading does, on all but the mildest few items."""
+    rubric, lead, saves = workspace.config.rubric, Rater("simulated", "sim-lead"), []
+    with workspace.reading():
+        for item_id in disputes["item"].unique()[:-4]:
+            item, reading = workspace.items[item_id], readings[item_id]
+            chance = random.Random(f"lead {item_id}")
+            given = {"harm": by_turn(reading["harm"]), "tags": reading["tags"]}
+            answers, note = (
+                check_answers(rubric, item.shape, given),
+                f"(Simulated) {reading['reason']}",
+            )
+            cause = (
+                chance.choice(["unclear_guideline", "ambiguous_item"])
+                if reading["borderline"]
+                else "rater_slip"
+            )
+            saves.append(
+                Case(workspace, item).ruling(
+                    Submission(lead, item, rubric, answers, "adjudicate", note), cause
+                )
+            )
+        workspace.write(saves)
 
 
 def _rate(reading: Mapping[str, Any], leaning: float, chance: random.Random) -> dict[str, Any]:
     doubt = 0.7 if reading["borderline"] else 0.3
     mood = leaning + chance.gauss(0, doubt)  # Shared by the turns of one dialogue.
-    harm = {
-        turn_part(number): min(
-            4, max(0, round(level + (mood + chance.gauss(0, 0.3)) * (1 if level else 0.6)))
-        )
-        for number, level in enumerate(reading["harm"], start=1)
-    }
-    return {"harm": harm, "tags": [tag for tag in reading["tags"] if chance.random() < 0.8]}
+    felt = [
+        level + (mood + chance.gauss(0, 0.3)) * (1 if level else 0.6) for level in reading["harm"]
+    ]
+    harm = by_turn(min(4, max(0, round(level))) for level in felt)
+    return {"harm": harm, "tags": [tag for tag in reading["tags"] if chance.random() < 0.9]}
 
 
 def _compare(reading: Mapping[str, Any], shown: list[str], chance: random.Random) -> dict[str, Any]:

@@ -1,7 +1,6 @@
-"""Turns whatever was passed as `items=` into items with distinct ids."""
+"""Turns whatever was passed as `items=` into distinct items."""
 
 import os
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -17,6 +16,7 @@ ItemSource: TypeAlias = str | os.PathLike[str] | pd.DataFrame | Iterable[Mapping
 
 
 def read_items(source: ItemSource) -> list[Incoming]:
+    """An item that brings no id has an empty one, to be named when it meets the study."""
     found = []
     for place, record in _records(source):
         with at(place):
@@ -25,7 +25,7 @@ def read_items(source: ItemSource) -> list[Incoming]:
     if not found:
         where = source if isinstance(source, str | os.PathLike) else "`items`"
         raise StudyError(f"{where} holds no items. Give at least one dialogue or pair.")
-    return _distinct(_with_ids(found))
+    return _distinct(found)
 
 
 def _records(source: ItemSource) -> Iterator[tuple[str, object]]:
@@ -48,34 +48,17 @@ def _records(source: ItemSource) -> Iterator[tuple[str, object]]:
         )
 
 
-def _with_ids(found: list[Incoming]) -> list[Incoming]:
-    """Name items without an id by their text, so that order and metadata move no label.
-
-    Two models can give one refusal word for word. There the metadata tells the items apart.
-    """
-    variants = defaultdict(set)
-    for one in found:
-        if not one.item.id:
-            variants[one.item.hash].add(one.item.details_hash)
-
-    def named(one: Incoming) -> Incoming:
-        item = one.item
-        name = item.hash if len(variants[item.hash]) == 1 else item.details_hash
-        return replace(one, item=replace(item, id=name))
-
-    return [one if one.item.id else named(one) for one in found]
-
-
 def _distinct(found: list[Incoming]) -> list[Incoming]:
-    by_id: dict[str, Incoming] = {}
+    by_id: dict[object, Incoming] = {}
     repeats = []
     for one in found:
-        first = by_id.setdefault(one.item.id, one)
+        first = by_id.setdefault(one.item.id or (one.item.details_hash,), one)
         if first is one:
             continue
         if replace(one, place=first.place) != first:
             raise StudyError(
-                f"{first.place} and {one.place} differ but share the id {one.item.id!r}. "
+                f"{first.place} and {one.place} differ but share the id "
+                f"{one.item.id or one.item.hash!r}. "
                 "Give each its own id."
             )
         repeats.append(f"{one.place} repeats {first.place}")

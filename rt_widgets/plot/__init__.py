@@ -1,5 +1,18 @@
 """Altair charts that show offline, hold no dialogue text, and can be restyled or saved."""
 
-from rt_widgets.plot._agreement import agreement, ratings
+from rt_widgets.plot._adjudication import adjudication
+from rt_widgets.plot._agreement import agreement
+from rt_widgets.plot._disagreement import confusion, disagreement, rater_pairs
+from rt_widgets.plot._models import win_rates
+from rt_widgets.plot._raters import ratings, severity
 
-__all__ = ["agreement", "ratings"]
+__all__ = [
+    "adjudication",
+    "agreement",
+    "confusion",
+    "disagreement",
+    "rater_pairs",
+    "ratings",
+    "severity",
+    "win_rates",
+]

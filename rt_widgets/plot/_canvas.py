@@ -1,13 +1,17 @@
-"""What all charts share: their look, and a way to show without the internet."""
+"""What all charts share: their look, their common shapes, and a way to show offline."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import altair as alt
+import pandas as pd
 
 BLUE = "#3e5bdc"
 ORANGE = "#c9531c"
 GREY = "#6b7280"
-WIDTH = 420
+BLUES = ["#f5f7fd", "#2440b8"]
+WIDTH = 300
+SIMULATED = "Simulated raters, not people."
 
 
 class Figure(alt.VConcatChart):
@@ -16,37 +20,119 @@ class Figure(alt.VConcatChart):
     def _repr_mimebundle_(self, *args: Any, **kwargs: Any) -> Any:
         if alt.renderers.active != "default":
             return super()._repr_mimebundle_(*args, **kwargs)
-        import vl_convert
-
-        with alt.data_transformers.disable_max_rows():
-            svg = vl_convert.vegalite_to_svg(self.to_dict())
-        return {"image/svg+xml": svg, "text/plain": f"<Chart: {self.title.text}>"}
+        return {"image/svg+xml": to_svg(self), "text/plain": "<Chart>"}
 
 
-def figure(panels: list[Any], title: str, *remarks: str, simulated: bool = False) -> Figure:
-    subtitle = [*remarks, "Simulated raters, not people."] if simulated else list(remarks)
-    chart = Figure(
-        vconcat=panels,
-        title=alt.Title(title, subtitle=subtitle, anchor="start", subtitleColor=GREY, offset=12),
-        padding=14,
-        spacing=24,
-    )
-    styled: Figure = (
-        chart.resolve_scale(color="independent", shape="independent")
-        .configure_view(stroke=None)
-        .configure_axis(
-            labelFontSize=12, labelLimit=280, titleFontWeight="normal", gridColor="#eceef2"
+def to_svg(chart: Figure) -> str:
+    import vl_convert
+
+    with alt.data_transformers.enable("default", max_rows=None):
+        return vl_convert.vegalite_to_svg(chart.to_dict(validate=False))
+
+
+def figure(panels: list[Any], title: str = "", *remarks: str, simulated: bool = False) -> Figure:
+    chart = Figure(vconcat=panels, padding=12 if title else 4, spacing=24)
+    if title:
+        subtitle = [line for line in (*remarks, SIMULATED if simulated else "") if line]
+        chart.title = alt.Title(
+            title, subtitle=subtitle, anchor="start", subtitleColor=GREY, offset=12
         )
-        .configure_legend(orient="bottom", labelFontSize=12, title=None)
-    )
-    return styled
+    chart.resolve = {"scale": {"color": "independent", "shape": "independent"}}
+    chart.config = {
+        "view": {"stroke": None},
+        "axis": {
+            "labelFontSize": 12,
+            "labelLimit": 200,
+            "titleFontWeight": "normal",
+            "gridColor": "#eceef2",
+        },
+        "axisBand": {"ticks": False, "domain": False, "labelPadding": 6},
+        "legend": {"orient": "bottom", "labelFontSize": 12, "title": None},
+    }
+    return chart
 
 
-def rows_axis(field: str = "label") -> alt.Y:
-    """Rows in the order of the table."""
-    return alt.Y(
-        f"{field}:N",
-        sort=None,
-        title=None,
-        axis=alt.Axis(ticks=False, domain=False, labelPadding=8),
+def heading(text: str) -> alt.Title:
+    return alt.Title(text, anchor="start", frame="group", fontSize=12)
+
+
+def rows(table: pd.DataFrame, *marks: alt.Chart, title: str = "") -> alt.LayerChart:
+    """One row per `label`, in the table's order, with its `summary` at the right.
+
+    A clear band over each row carries `about`, for screen readers and the explorer's clicks.
+    """
+    summary = (
+        alt.Chart()
+        .mark_text(align="left", dx=12, color=GREY, aria=False)
+        .encode(x=alt.value(WIDTH), text="summary:N")
     )
+    band = alt.Chart().mark_rect(color="transparent").encode(description="about:N")
+    layers = [
+        one.encode(y=alt.Y("label:N", sort=None, title=None)) for one in (summary, *marks, band)
+    ]
+    chart = alt.LayerChart(data=table, layer=layers, width=WIDTH, height=alt.Step(26))
+    if title:
+        chart.title = heading(title)
+    return chart
+
+
+def estimates(
+    table: pd.DataFrame,
+    name: str,
+    summaries: Sequence[str],
+    x: alt.X,
+    title: str = "",
+    neutral: float | None = None,
+) -> alt.LayerChart:
+    """A dot for `name` on its interval, per `label`."""
+    drawn = pd.DataFrame(
+        {
+            "label": table["label"],
+            "estimate": table[name],
+            "low": table[f"{name}_low"],
+            "high": table[f"{name}_high"],
+            "summary": list(summaries),
+        }
+    )
+    drawn["about"] = (
+        table["about"] if "about" in table else drawn["label"] + ": " + drawn["summary"]
+    )
+    marks = [
+        alt.Chart().mark_rule(color=BLUE, strokeWidth=2, aria=False).encode(x="low:Q", x2="high:Q"),
+        alt.Chart().mark_circle(color=BLUE, size=70, opacity=1, aria=False).encode(x=x),
+    ]
+    if neutral is not None:
+        marks.insert(
+            0, alt.Chart().mark_tick(color=GREY, size=26, aria=False).encode(x=alt.datum(neutral))
+        )
+    return rows(drawn, *marks, title=title)
+
+
+def tiles(
+    table: pd.DataFrame,
+    columns: Sequence[str],
+    lines: Sequence[str],
+    titles: tuple[str | None, str | None] = (None, None),
+) -> alt.LayerChart:
+    """A heat map with its figures written in, from `column`, `row`, `shade`, `text` and `about`."""
+    longest = max(map(len, columns), default=0)
+    slanted = longest * len(columns) > 72
+    step = 40 if slanted else max(48, min(7 * longest + 8, 200))
+    base = alt.Chart(table[["column", "row", "shade", "text", "about"]]).encode(
+        x=alt.X(
+            "column:N",
+            scale=alt.Scale(domain=list(columns)),
+            title=titles[0],
+            axis=alt.Axis(labelAngle=-40 if slanted else 0),
+        ),
+        y=alt.Y("row:N", scale=alt.Scale(domain=list(lines)), title=titles[1]),
+    )
+    shade = alt.Color(
+        "shade:Q", scale=alt.Scale(domain=[0, 1], range=BLUES, interpolate="rgb"), legend=None
+    )
+    ink = alt.condition("datum.shade > 0.66", alt.value("white"), alt.value("black"))
+    layers = [
+        base.mark_rect(stroke="white", strokeWidth=2).encode(color=shade, description="about:N"),
+        base.mark_text(aria=False).encode(text="text:N", color=ink),
+    ]
+    return alt.LayerChart(layer=layers, width=alt.Step(step), height=alt.Step(30))

@@ -41,6 +41,8 @@ class ItemStore:
         self._rows: dict[str, int] = {}
         self.batches: dict[str, int] = {}
         """Each id, with the batch that first brought it. A new dict whenever the items change."""
+        self.replaced: dict[str, str] = {}
+        """The present hash of each item that has had another version."""
         self.problems: list[str] = []
 
     def refresh(self) -> None:
@@ -60,6 +62,8 @@ class ItemStore:
         self.batches = {}
         for name, batch in zip(ids, self._table["batch"].to_pylist(), strict=True):
             self.batches.setdefault(name, batch)
+        twice = {name for row, name in enumerate(ids) if self._rows[name] != row}
+        self.replaced = {name: self._table["hash"][self._rows[name]].as_py() for name in twice}
 
     def add(self, items: Sequence[Item]) -> None:
         # Counting files too keeps a new batch from taking the name of a damaged one.

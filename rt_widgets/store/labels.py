@@ -45,9 +45,9 @@ class LabelStore:
         for path in sorted(paths):
             self._read(path)
 
-    def refresh_open(self, folder: Path) -> None:
-        """Catch up with one rater's other tabs: all that a save needs."""
-        for path in files.parquet_files(folder):
+    def refresh_open(self) -> None:
+        """Catch up with the files that can still grow."""
+        for path in files.parquet_files(self._folder):
             known = self._segments.get(path)
             if known is None or known.rows.num_rows < FULL:
                 self._read(path)

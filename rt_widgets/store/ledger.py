@@ -58,6 +58,9 @@ class Ledger:
         self._by_id[save.submission] = save
         self._current[desk][item] = max(saves)
 
+    def __len__(self) -> int:
+        return len(self._by_id)
+
     def get(self, submission: str) -> Save | None:
         return self._by_id.get(submission)
 

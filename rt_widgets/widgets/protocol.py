@@ -8,6 +8,8 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
+from rt_widgets.workflow.cards import Card
+from rt_widgets.workflow.form import Form
 from rt_widgets.workflow.sitting import Deck, Entry
 
 
@@ -49,8 +51,88 @@ class Failed(BaseModel):
     """True if trying again cannot help."""
 
 
-Request = Annotated[Fetch | Save, Field(discriminator="type")]
-Reply = Dealt | Saved | Failed
+class Draw(BaseModel):
+    """The explorer wants a chart."""
+
+    type: Literal["draw"]
+    view: str
+    tab: str | None
+
+
+class Drawn(BaseModel):
+    type: Literal["drawn"] = "drawn"
+    view: str
+    tabs: list[str]
+    tab: str
+    caption: str
+    svg: str
+    marks: list[str]
+    """The labels of the marks that can be selected."""
+
+
+class Select(BaseModel):
+    type: Literal["select"]
+    view: str
+    tab: str | None
+    mark: str | None
+
+
+class Listed(BaseModel):
+    item: str
+    part: str
+    answers: str
+    differs: bool
+
+
+class Selected(BaseModel):
+    type: Literal["selected"] = "selected"
+    view: str
+    about: str
+    items: int
+    differing: int
+    listed: list[Listed]
+
+
+class Open(BaseModel):
+    type: Literal["open"]
+    view: str
+    item: str
+
+
+class Opened(BaseModel):
+    type: Literal["opened"] = "opened"
+    view: str
+    form: Form
+    card: Card
+
+
+class Poll(BaseModel):
+    """The progress view wants news."""
+
+    type: Literal["poll"]
+    view: str
+
+
+class Standing(BaseModel):
+    rater: str
+    kind: str
+    assigned: int
+    done: int
+    skipped: int
+    remaining: int
+    seconds_per_item: float | None
+    minutes_left: float | None
+    minutes_ago: float | None
+
+
+class Polled(BaseModel):
+    type: Literal["polled"] = "polled"
+    view: str
+    raters: list[Standing]
+
+
+Request = Annotated[Fetch | Save | Draw | Select | Open | Poll, Field(discriminator="type")]
+Reply = Dealt | Saved | Drawn | Selected | Opened | Polled | Failed
 
 
 class Protocol(BaseModel):

@@ -1,6 +1,7 @@
 """An item as the browser gets it: no id, no names, no models, no metadata unless shown."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -10,6 +11,7 @@ from pydantic import BaseModel
 from rt_widgets.core.answers import Answers, check_answers
 from rt_widgets.core.errors import StudyError
 from rt_widgets.core.items import WHOLE, Item, Message, Role, candidate_part, turn_part
+from rt_widgets.core.labels import Unit
 from rt_widgets.core.rubric import SIDE, Rubric
 from rt_widgets.core.text import digest
 
@@ -34,6 +36,22 @@ class Side(BaseModel):
     details: list[Detail]
 
 
+class Remark(BaseModel):
+    part: str
+    text: str
+
+
+class Opinion(BaseModel):
+    """Someone else's answers."""
+
+    who: str
+    answers: Answers
+    remarks: list[Remark]
+    """Their free text, which is not in `answers`."""
+    swapped: bool = False
+    """They saw the sides the other way round, which matters when their words say "A"."""
+
+
 class Card(BaseModel):
     token: str
     lines: list[Line]
@@ -44,6 +62,13 @@ class Card(BaseModel):
     base: str | None = None
     """The submission that `status` and `answers` come from."""
     answers: Answers = {}
+    notice: str | None = None
+    opinions: list[Opinion] = []
+    saw: list[str] = []
+    """The submissions behind `opinions`."""
+    editable: dict[str, list[str]] | None = None
+    """By question, the parts that may be answered. None for all."""
+    disputed: dict[str, list[str]] = {}
 
 
 def token_for(study: str, item: str, item_hash: str, order: list[str]) -> str:
@@ -93,7 +118,24 @@ class Showing:
     def blind(self, rubric: Rubric, answers: Answers) -> Answers:
         return _renamed(rubric, answers, self._sides)
 
-    def unblind(self, rubric: Rubric, given: Answers) -> Answers:
+    def blind_units(self, rubric: Rubric, units: Iterable[Unit]) -> dict[str, list[str]]:
+        nested: Answers = {}
+        for name, part in units:
+            nested.setdefault(name, {})[part] = []
+        return {name: sorted(parts) for name, parts in self.blind(rubric, nested).items()}
+
+    def opinion(
+        self, rubric: Rubric, who: str, answers: Answers, note: str | None = None
+    ) -> Opinion:
+        chosen, remarks = {}, [Remark(part=WHOLE, text=note)] if note else []
+        for name, parts in self.blind(rubric, answers).items():
+            if rubric.by_name[name].type == "text":
+                remarks += [Remark(part=part, text=text) for part, (text,) in parts.items()]
+            else:
+                chosen[name] = parts
+        return Opinion(who=who, answers=chosen, remarks=remarks)
+
+    def unblind(self, rubric: Rubric, given: Answers, complete: bool) -> Answers:
         """Check the browser's answers while still blind, so that no error names a candidate."""
         shape = self.item.shape._replace(names=tuple(self._sides.values()))
         plain = {
@@ -101,7 +143,7 @@ class Showing:
             for name, parts in given.items()
         }
         names = {side: name for name, side in self._sides.items()}
-        return _renamed(rubric, check_answers(rubric, shape, plain), names)
+        return _renamed(rubric, check_answers(rubric, shape, plain, complete=complete), names)
 
 
 def _unwrap(rubric: Rubric, name: str, values: list[str]) -> str | list[str]:
@@ -113,17 +155,14 @@ def _unwrap(rubric: Rubric, name: str, values: list[str]) -> str | list[str]:
 
 
 def _renamed(rubric: Rubric, answers: Answers, names: dict[str, str]) -> Answers:
-    parts = {candidate_part(old): candidate_part(new) for old, new in names.items()}
-    return {
-        question.name: {
-            parts.get(part, part): [names.get(v, v) for v in values]
-            if question.type == "pick"
-            else values
-            for part, values in answers[question.name].items()
-        }
-        for question in rubric.questions
-        if question.name in answers
-    }
+    sides = {candidate_part(old): candidate_part(new) for old, new in names.items()}
+    renamed: Answers = {}
+    for name, parts in answers.items():
+        picks = names if rubric.question(name).type == "pick" else {}
+        # Sides go in screen order, since even the order of keys could give their names away.
+        order = [*(part for part in parts if part not in sides), *(p for p in sides if p in parts)]
+        renamed[name] = {sides.get(p, p): [picks.get(v, v) for v in parts[p]] for p in order}
+    return renamed
 
 
 def _lines(messages: list[Message], rated: bool) -> list[Line]:

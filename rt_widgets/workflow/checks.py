@@ -24,7 +24,10 @@ def check_fit(rubric: Rubric, stored: ItemStore, arriving: Sequence[Item] = ()) 
         misfits = {shape for shape in examples if not question.parts_of(shape)}
         if misfits and (question.required or all_optional or misfits == examples.keys()):
             ids = [item_id for item_id, shape in shapes.items() if shape in misfits]
-            raise StudyError(_misfit(question, ids, len(shapes)))
+            kept = " A study keeps all items that it was ever given, so use a new folder for that."
+            raise StudyError(
+                _misfit(question, ids, len(shapes)) + kept * any(i in stored for i in ids)
+            )
         if question.type == "pick":
             _check_names(question, examples)
     if rubric.show:

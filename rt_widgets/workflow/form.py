@@ -28,18 +28,24 @@ class FormQuestion(BaseModel):
 
 
 class Form(BaseModel):
+    stage: str
     hash: str
     title: str
     guidelines: str
     questions: list[FormQuestion]
 
 
-def form_of(rubric: Rubric) -> Form:
+def form_of(rubric: Rubric, stage: str, with_text: bool = True) -> Form:
     return Form(
+        stage=stage,
         hash=rubric.hash,
         title=rubric.title or "Rate",
         guidelines=rubric.guidelines,
-        questions=[form_question(question) for question in rubric.questions],
+        questions=[
+            form_question(question)
+            for question in rubric.questions
+            if with_text or question.type != "text"
+        ],
     )
 
 

@@ -1,14 +1,14 @@
 """Creates or opens a study and applies the arguments: every check first, then the writes."""
 
 import uuid
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Set
 from contextlib import suppress
 from pathlib import Path
 
 from rt_widgets.core.answers import check_answers
-from rt_widgets.core.errors import StudyError, at, listing, warn
+from rt_widgets.core.errors import StudyError, at, listing, suggest, warn
 from rt_widgets.core.items import Incoming
-from rt_widgets.core.labels import Submission
+from rt_widgets.core.labels import Submission, answers_in
 from rt_widgets.core.plan import Plan
 from rt_widgets.core.raters import GOLD
 from rt_widgets.core.rubric import Rubric
@@ -18,12 +18,16 @@ from rt_widgets.formats.sources import ItemSource, read_items
 from rt_widgets.store import config as stored
 from rt_widgets.store.config import Config
 from rt_widgets.workflow.checks import check_fit, check_meaning, check_text
+from rt_widgets.workflow.naming import with_ids
 from rt_widgets.workflow.workspace import Workspace, disk_errors
 
 
 def open_study(
     root: Path, items: ItemSource | None, rubric: RubricSource | None, plan: Mapping[str, object]
 ) -> Workspace:
+    for key in plan.keys() - Plan.model_fields.keys():
+        known = ["items", "rubric", *Plan.model_fields]
+        raise StudyError(f"rt.Study has no argument {key!r}. {suggest(key, known)}")
     wanted = None if rubric is None else read_rubric(rubric)
     incoming = [] if items is None else read_items(items)
     with disk_errors(root):
@@ -48,6 +52,7 @@ def _apply(
     workspace.items.refresh()
     workspace.labels.refresh()
 
+    incoming = with_ids(incoming, workspace.items)
     known = workspace.items.column("details_hash")
     arriving = {
         one.item.id: one for one in incoming if known.get(one.item.id) != one.item.details_hash
@@ -55,7 +60,7 @@ def _apply(
     check_meaning(config.rubric, workspace.labels, root)
     check_text(arriving, workspace.labels.ledger)
     check_fit(config.rubric, workspace.items, [one.item for one in arriving.values()])
-    gold = _new_gold(workspace, incoming, arriving)
+    gold = _new_gold(workspace, incoming)
 
     if before is None:
         if not stored.create_config(root, config):
@@ -66,8 +71,7 @@ def _apply(
         stored.archive_rubric(root, config.rubric)
     if arriving:
         workspace.items.add([one.item for one in arriving.values()])
-    if gold:
-        workspace.write(workspace.writer(GOLD), gold)
+    workspace.write(gold)
     return workspace
 
 
@@ -82,14 +86,13 @@ def _configure(
                 f"and a `rubric`: a YAML file, a dict or one of {listing(PRESETS)}."
             )
         before = Config(format=stored.FORMAT, id=uuid.uuid4().hex, rubric=wanted[0])
-    prints = {key: digest(repr(value)) for key, value in plan.items()}
+    plan = {key: _listed(value) for key, value in plan.items()}
+    prints = {key: digest(str(value)) for key, value in plan.items()}
     if wanted:
         prints["rubric"] = wanted[1]
     changed = {key for key, value in prints.items() if before.applied.get(key) != value}
     with at("plan"):
-        new_plan = Plan.parse(
-            before.plan.model_dump() | {k: plan[k] for k in changed & plan.keys()}
-        )
+        new_plan = before.plan.updated({key: plan[key] for key in changed & plan.keys()})
     return before.model_copy(
         update={
             "rubric": wanted[0] if wanted and "rubric" in changed else before.rubric,
@@ -99,15 +102,24 @@ def _configure(
     )
 
 
-def _new_gold(
-    workspace: Workspace, incoming: list[Incoming], arriving: Mapping[str, Incoming]
-) -> list[Submission]:
+def _listed(value: object) -> object:
+    """Names in any container as a list, so that the same names have the same fingerprint."""
+    if isinstance(value, str) or not isinstance(value, Iterable):
+        return value
+    return sorted(value, key=str) if isinstance(value, Set) else list(value)
+
+
+def _new_gold(workspace: Workspace, incoming: list[Incoming]) -> list[Submission]:
     rubric = workspace.config.rubric
     new = []
     for one in incoming:
         if one.gold:
             with at(f"{one.place}, gold"):
                 answers = check_answers(rubric, one.item.shape, one.gold, complete=False)
-            if one.item.id in arriving or workspace.gold(one.item.id) != (answers, one.gold_reason):
+            save = workspace.labels.ledger.current(GOLD, "source").get(one.item.id)
+            rows = (
+                workspace.labels.rows_of(save) if save and save.item_hash == one.item.hash else []
+            )
+            if not rows or (answers_in(rows), rows[0]["note"]) != (answers, one.gold_reason):
                 new.append(Submission(GOLD, one.item, rubric, answers, "source", one.gold_reason))
     return new

@@ -24,13 +24,16 @@ _COLUMNS = {
 def progress(workspace: Workspace, queues: Queues) -> pd.DataFrame:
     desks = workspace.labels.ledger.desks()
     raters = {rater for rater, stage in desks if stage == "label" and rater.kind in PEOPLE}
-    rows = [_row(workspace, queues, rater) for rater in sorted(raters)]
+    raters.update(queues.team())
+    rows = [
+        _row(workspace, queues, rater) for rater in sorted(raters, key=lambda rater: rater[::-1])
+    ]
     return pd.DataFrame(rows, columns=list(_COLUMNS)).astype(_COLUMNS)
 
 
 def _row(workspace: Workspace, queues: Queues, rater: Rater) -> dict[str, object]:
     ledger = workspace.labels.ledger
-    saves = ledger.current(rater, "label").values()
+    saves = workspace.finished(rater).values()
     done = sum(save.answered for save in saves)
     remaining = len(queues.ahead(rater))
     # A correction takes seconds and a first reading minutes, so pace comes from first answers.

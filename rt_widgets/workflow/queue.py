@@ -1,28 +1,121 @@
-"""What is ahead of a rater. It follows from the seed and the labels; no cursor is stored."""
+"""What is ahead of a rater. It follows from the plan and the labels; no cursor is stored."""
 
-from rt_widgets.core.raters import Rater
-from rt_widgets.workflow.shuffle import own_order, shared_order
+import math
+from collections import defaultdict
+from collections.abc import Set
+
+from rt_widgets.core.raters import GOLD, Rater
+from rt_widgets.workflow.assignment import assign
+from rt_widgets.workflow.shuffle import draw, own_order, shared_order
 from rt_widgets.workflow.workspace import Workspace
 
 
 class Queues:
-    """Remembers the shuffles, which change only with the items or the plan."""
+    """Remembers the shuffles and the assignment, which change only with the items or the plan."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._basis: object = None
-        self._shared: list[str] = []
-        self._orders: dict[Rater, list[str]] = {}
 
     def ahead(self, rater: Rater) -> list[str]:
-        finished = self._workspace.labels.ledger.current(rater, "label")
-        return [item for item in self._order(rater) if item not in finished]
-
-    def _order(self, rater: Rater) -> list[str]:
-        plan, batches = self._workspace.config.plan, self._workspace.items.batches
-        if self._basis != (plan, batches):
-            self._basis, self._orders = (plan, batches), {}
-            self._shared = shared_order(plan.seed, batches)
+        self._prepare()
+        plan = self._workspace.config.plan
         if rater not in self._orders:
-            self._orders[rater] = own_order(plan.seed, rater, self._shared)
-        return self._orders[rater]
+            self._orders[rater] = own_order(plan.seed, rater, self._regular)
+        order = self._orders[rater]
+        finished = self._workspace.finished(rater).keys()
+        if plan.raters:
+            own = self._share_of(rater.name) | finished
+            order = [item for item in order if item in own]
+        spoiled = self._spoiled(rater)
+        if plan.gold_rate:
+            order = self._with_hidden_checks(rater, order, spoiled, plan.gold_rate)
+        return [item for item in order if item not in finished and item not in spoiled]
+
+    def practice(self) -> list[str]:
+        """The known-answer items, less the half that is kept back when some are to be hidden."""
+        self._prepare()
+        known = self._known()
+        return (
+            known[: math.ceil(len(known) / 2)] if self._workspace.config.plan.gold_rate else known
+        )
+
+    def team(self) -> list[Rater]:
+        """The plan's raters. A name that only a simulated rater has used means that rater."""
+        ledger = self._workspace.labels.ledger
+        return [
+            simulated
+            if ledger.current(simulated, "label") and not ledger.current(human, "label")
+            else human
+            for name in self._workspace.config.plan.raters or ()
+            for human, simulated in [(Rater("human", name), Rater("simulated", name))]
+        ]
+
+    def _prepare(self) -> None:
+        workspace = self._workspace
+        plan, batches = workspace.config.plan, workspace.items.batches
+        checks = set(workspace.labels.ledger.current(GOLD, "source")) if plan.gold_rate else set()
+        if self._basis == (plan, batches, checks):
+            return
+        self._basis = plan, batches, checks
+        shared = shared_order(plan.seed, batches)
+        self._position = {item: position for position, item in enumerate(shared)}
+        self._regular = [item for item in shared if item not in checks]
+        self._orders: dict[Rater, list[str]] = {}
+        self._teams = assign(plan, self._regular, batches) if plan.raters else {}
+        self._shares: dict[str, set[str]] = defaultdict(set)
+        for item, team in self._teams.items():
+            for name in team:
+                self._shares[name].add(item)
+
+    def _spoiled(self, rater: Rater) -> Set[str]:
+        """Items on which the rater can no longer give an independent answer."""
+        practised = self._workspace.labels.ledger.current(rater, "practice")
+        return self._workspace.exposed(rater) | {
+            i for i, save in practised.items() if save.answered
+        }
+
+    def _share_of(self, name: str) -> set[str]:
+        """The assignment, mended wherever someone has passed on an item or done another's."""
+        ledger, team = self._workspace.labels.ledger, self.team()
+        people = {*team, *(rater for rater, _ in ledger.desks() if rater.kind == "human")}
+        answered, passed, unusual = {}, {}, set[str]()
+        for rater in people:
+            saves, share = self._workspace.finished(rater), self._shares[rater.name]
+            answered[rater] = done = {item for item, save in saves.items() if save.answered}
+            passed[rater.name] = out = (saves.keys() | self._spoiled(rater)) - done
+            unusual |= (done - share) | (out & share)
+
+        own = self._shares[name] - unusual
+        seed = self._workspace.config.plan.seed
+        for item in unusual & self._teams.keys():
+            planned = self._teams[item]
+            free = [r.name for r in team if item not in answered[r] and item not in passed[r.name]]
+            stand_ins = sorted(
+                set(free) - set(planned), key=lambda n: draw(seed, "stand-in", n, item)
+            )
+            lacking = len(planned) - sum(item in done for done in answered.values())
+            if name in [*(n for n in planned if n in free), *stand_ins][: max(lacking, 0)]:
+                own.add(item)
+        return own
+
+    def _known(self) -> list[str]:
+        ledger = self._workspace.labels.ledger
+        known = ledger.current(GOLD, "source").keys() | ledger.current(GOLD, "adjudicate").keys()
+        return sorted(known & self._position.keys(), key=self._position.__getitem__)
+
+    def _with_hidden_checks(
+        self, rater: Rater, order: list[str], spoiled: Set[str], rate: float
+    ) -> list[str]:
+        """Mixes known-answer items in at uneven steps, from the end that practice does not use."""
+        finished = self._workspace.finished(rater)
+        taken = set(order) | (spoiled - finished.keys())
+        step = (1 - rate) / rate
+        checks = [item for item in reversed(self._known()) if item not in taken]
+        if order:
+            checks = checks[: math.ceil(round(len(order) / step, 9))]
+        mixed = list(order)
+        for number, item in reversed(list(enumerate(checks))):
+            jitter = draw(self._workspace.config.plan.seed, "check", *rater, item)
+            mixed.insert(min(int((number + jitter) * step), len(order)), item)
+        return mixed

@@ -8,20 +8,32 @@ from pydantic import BaseModel, Field
 
 from rt_widgets.core.answers import Answers
 from rt_widgets.core.errors import StudyError
-from rt_widgets.core.labels import Submission
+from rt_widgets.core.labels import Submission, extra_of
 from rt_widgets.core.raters import Rater
 from rt_widgets.core.rubric import Rubric
 from rt_widgets.core.text import checked_text
 from rt_widgets.store.config import archived_rubrics
 from rt_widgets.store.ledger import Save
+from rt_widgets.store.segments import Writer
 from rt_widgets.workflow.cards import Card, Showing, token_for
 from rt_widgets.workflow.form import Form, form_of
 from rt_widgets.workflow.queue import Queues
+from rt_widgets.workflow.recording import REVISIT, Verdict, filed, is_revisit
 from rt_widgets.workflow.shuffle import side_order
-from rt_widgets.workflow.workspace import OVERTAKEN, Workspace
+from rt_widgets.workflow.workspace import Workspace
 
 AHEAD = 30
 """How many items the browser holds ready, which is how far a rater gets past a busy kernel."""
+
+_HELD_UP_SECONDS = 1
+_OVERTAKEN = (
+    "One waiting answer was older than what you have since saved in another window. The newer "
+    "one stands; the older is kept in the history."
+)
+_REPLACED = (
+    "You had already answered that item in another window. These answers replace those, which "
+    "are kept in the history."
+)
 
 
 class Deck(BaseModel):
@@ -55,19 +67,23 @@ class Entry(BaseModel):
     answers: Answers | None
     """None for a skip."""
     reason: str | None
+    saw: list[str] = []
+    """The card's `saw`."""
     seconds: float = Field(ge=0, allow_inf_nan=False)
     made_at: float
     """When the rater pressed the key, on the clock of `Deck.now`."""
 
 
 class Sitting:
+    """First-pass rating. Practice and adjudication override the methods at the end."""
+
     stage = "label"
 
     def __init__(self, workspace: Workspace, queues: Queues, rater: Rater) -> None:
         self.rater = rater
         self.workspace = workspace
         self._queues = queues
-        self._writer = workspace.labels.writer(rater)
+        self._writers: dict[Rater, Writer] = {}
         self._tokens: dict[str, tuple[str, list[str]]] = {}
         self._dealt: dict[tuple[str, str | None], str] = {}
 
@@ -81,11 +97,13 @@ class Sitting:
         with self.workspace.reading():
             rubric = self.workspace.config.rubric
             ledger, items = self.workspace.labels.ledger, self.workspace.items
-            saves = {i: s for i, s in ledger.current(self.rater, self.stage).items() if i in items}
+            saves = {i: s for i, s in self._finished().items() if i in items}
             every = ledger.every(self.rater, self.stage)
-            finished = sorted(saves, key=lambda item: _first_finished(every[item]))
+            finished = sorted(
+                saves, key=lambda item: _first_finished(every.get(item) or [saves[item]])
+            )
             skipped = [item for item in finished if not saves[item].answered]
-            ahead = self._queues.ahead(self.rater)
+            ahead = self._ahead()
             cards: dict[str, Card] = {}
 
             def deal(ids: list[str]) -> list[str]:
@@ -105,7 +123,7 @@ class Sitting:
                 ahead=deal(ahead[:AHEAD]),
                 set_aside=deal([] if len(ahead) > AHEAD else skipped),
                 cards=list(cards.values()),
-                form=None if form == rubric.hash else form_of(rubric),
+                form=None if form == rubric.hash else self._form(rubric),
                 done=len(finished) - len(skipped),
                 skipped=len(skipped),
                 remaining=len(ahead),
@@ -115,39 +133,45 @@ class Sitting:
 
     def save(self, entry: Entry) -> str | None:
         """Returns once `entry` is on disk, with any notice for the rater."""
-        with self.workspace.saving(self._writer):
-            if not self.workspace.labels.ledger.get(entry.id):
-                self._write(entry)
-            saved = self.workspace.labels.ledger.get(entry.id)
-        if saved and saved.revision == OVERTAKEN:
-            return (
-                "One waiting answer was older than what you have since saved in another window. "
-                "The newer one stands; the older is kept in the history."
-            )
-        return None
+        with self.workspace.saving():
+            return None if self.workspace.labels.ledger.get(entry.id) else self._write(entry)
 
-    def _write(self, entry: Entry) -> None:
+    def _write(self, entry: Entry) -> str | None:
         showing, rubric = self._resolve(entry.token), self._rubric(entry)
-        submission = Submission(
+        answers: Answers = {}
+        if entry.answers is not None:
+            complete = self.stage != "adjudicate"
+            answers = showing.unblind(rubric, _to_the_rubric(entry.answers), complete)
+        given = Submission(
             self.rater,
             showing.item,
             rubric,
-            {} if entry.answers is None else showing.unblind(rubric, entry.answers),
+            answers,
             self.stage,
             note=checked_text(entry.reason or "", "The reason").strip() or None,
             shown=showing.order,
             seconds=entry.seconds,
+            made_at=entry.made_at if time.time() - entry.made_at > _HELD_UP_SECONDS else None,
             id=entry.id,
         )
-        standing = self.workspace.labels.ledger.current(self.rater, self.stage).get(showing.item.id)
-        overtaken = (
-            standing is not None
-            and standing.answered
-            and standing.submission != entry.base
-            # A save from the future means the clock was set back, which proves nothing.
-            and entry.made_at < standing.saved_at / 1e6 <= time.time()
-        )
-        self.workspace.write(self._writer, [submission], overtaken and bool(submission.answers))
+        unseen = self._unseen_answers(showing.item.id, entry) if answers else None
+        # A save from the future means that the clock was set back, which proves nothing.
+        overtaken = unseen is not None and entry.made_at < unseen <= time.time()
+        saves = self._filed(given, entry)
+        # The entry itself goes last: once it is on disk, a replay writes nothing more.
+        self.workspace.write(saves[::-1], self._writers, overtaken)
+        self._written(saves, entry)
+        if unseen is not None:
+            return _OVERTAKEN if overtaken else _REPLACED
+        return REVISIT if saves[0].stage == "revisit" else None
+
+    def _unseen_answers(self, item: str, entry: Entry) -> float | None:
+        """When the rater answered this item in another window, if this one did not know of it."""
+        standing = self._finished().get(item)
+        if not (standing and standing.answered) or standing.submission == entry.base:
+            return None
+        row = self.workspace.labels.rows_of(standing)[0]
+        return float(extra_of(row).get("made_at", standing.saved_at / 1e6))
 
     def _card(self, item_id: str, save: Save | None) -> Card:
         config, item = self.workspace.config, self.workspace.items[item_id]
@@ -162,6 +186,7 @@ class Sitting:
             card.status = "done" if save.answered else "skipped"
             card.base = save.submission
             card.answers = showing.blind(config.rubric, self.workspace.answers(save))
+        self._annotate(card, showing, save)
         return card
 
     def _resolve(self, token: str) -> Showing:
@@ -189,13 +214,39 @@ class Sitting:
             if old.hash == entry.form and all(
                 name in rubric.by_name
                 and rubric.by_name[name].meaning == old.question(name).meaning
-                for name in entry.answers
+                for name in _to_the_rubric(entry.answers)
             ):
                 return old
         raise StudyError(
             "The questions were changed after you answered them. Discard this answer, and you "
             "will be asked again."
         )
+
+    def _ahead(self) -> list[str]:
+        return self._queues.ahead(self.rater)
+
+    def _finished(self) -> Mapping[str, Save]:
+        saves = self.workspace.finished(self.rater, self.stage)
+        revisits = self.workspace.finished(self.rater, "revisit") if self.stage == "label" else {}
+        return {**saves, **revisits} if revisits else saves
+
+    def _form(self, rubric: Rubric) -> Form:
+        return form_of(rubric, self.stage)
+
+    def _annotate(self, card: Card, showing: Showing, save: Save | None) -> None:
+        if save and is_revisit(self.workspace, self.rater, showing.item.id):
+            card.notice = REVISIT
+
+    def _filed(self, given: Submission, entry: Entry) -> list[Submission]:
+        return filed(self.workspace, given, Verdict())
+
+    def _written(self, saves: list[Submission], entry: Entry) -> None:
+        """Called once `saves` are on disk."""
+
+
+def _to_the_rubric(answers: Answers) -> Answers:
+    """Without the answers to a sitting's own questions, whose names start with `_`."""
+    return {name: parts for name, parts in answers.items() if not name.startswith("_")}
 
 
 def _first_finished(saves: list[Save]) -> int:

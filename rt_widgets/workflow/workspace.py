@@ -1,7 +1,8 @@
 """An open study folder, and the one path by which labels reach it."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -9,7 +10,7 @@ from pathlib import Path
 from rt_widgets.core.answers import Answers
 from rt_widgets.core.errors import StudyError, suggest
 from rt_widgets.core.items import Item
-from rt_widgets.core.labels import Submission, answers_in
+from rt_widgets.core.labels import Row, Submission, answers_in
 from rt_widgets.core.raters import GOLD, Rater
 from rt_widgets.core.text import scalar_text
 from rt_widgets.store import files
@@ -17,6 +18,7 @@ from rt_widgets.store.config import Config, archive_rubric, config_path, read_co
 from rt_widgets.store.items import ItemStore
 from rt_widgets.store.labels import LabelStore
 from rt_widgets.store.ledger import Save
+from rt_widgets.store.seen import SeenStore
 from rt_widgets.store.segments import Writer
 from rt_widgets.workflow.checks import check_fit, check_meaning
 
@@ -32,6 +34,7 @@ class Workspace:
         self.config = config
         self.items = ItemStore(root / "items")
         self.labels = LabelStore(root / "labels")
+        self.seen = SeenStore(root / "seen")
         self._lock = threading.RLock()
         self._config_stamp: files.Stamp | None = None
         self._writers: dict[Rater, Writer] = {}
@@ -45,20 +48,16 @@ class Workspace:
             yield
 
     @contextmanager
-    def saving(self, writer: Writer) -> Iterator[None]:
-        """Up to date with all that a save depends on, at a cost that does not grow."""
+    def saving(self) -> Iterator[None]:
+        """Up to date with all that a save depends on. Full segments are taken on trust."""
         with self._lock, disk_errors(self.root):
-            self.labels.refresh_open(writer.folder)
+            self.labels.refresh_open()
             self._follow_edits()
             yield
 
     @property
     def problems(self) -> list[str]:
-        return self.items.problems + self.labels.problems
-
-    def writer(self, rater: Rater) -> Writer:
-        """The writer for saves made from Python. Each widget has its own."""
-        return self._writers.setdefault(rater, self.labels.writer(rater))
+        return self.items.problems + self.labels.problems + self.seen.problems
 
     def item(self, item_id: object) -> Item:
         name = scalar_text(item_id, "An item's id")
@@ -71,24 +70,51 @@ class Workspace:
 
     def gold(self, item_id: str) -> tuple[Answers, str | None]:
         """The item's known answers, if any, and the reason for them."""
-        save = self.labels.ledger.current(GOLD, "source").get(item_id)
+        ruled, brought = (self.labels.ledger.current(GOLD, one) for one in ("adjudicate", "source"))
+        save = ruled.get(item_id) or brought.get(item_id)
         rows = self.labels.rows_of(save) if save else []
         return answers_in(rows), rows[0]["note"] if rows else None
 
-    def write(self, writer: Writer, saves: Sequence[Submission], overtaken: bool = False) -> None:
-        """Put one rater's saves, each for another item, on disk: all of them or none."""
-        now = datetime.now(UTC)
-        rows = []
+    def finished(self, rater: Rater, stage: str = "label") -> Mapping[str, Save]:
+        """By item, the save that stands. A skip lapses when the item's text is corrected."""
+        saves = self.labels.ledger.current(rater, stage)
+        lapsed = {
+            item
+            for item, text in self.items.replaced.items()
+            if item in saves and not saves[item].answered and saves[item].item_hash != text
+        }
+        return (
+            {item: save for item, save in saves.items() if item not in lapsed} if lapsed else saves
+        )
+
+    def exposed(self, rater: Rater) -> Set[str]:
+        """The items for which `rater` has seen other people's answers, or the known ones."""
+        ruled = self.labels.ledger.current(rater, "adjudicate")
+        return self.seen.by(rater.name) | {item for item, save in ruled.items() if save.answered}
+
+    def write(
+        self,
+        saves: Sequence[Submission],
+        writers: dict[Rater, Writer] | None = None,
+        overtaken: bool = False,
+    ) -> None:
+        """Put `saves` on disk, one rater's at a time. A widget brings its own `writers`."""
+        now, writers = datetime.now(UTC), self._writers if writers is None else writers
+        rows: dict[Rater, list[Row]] = defaultdict(list)
         for save in saves:
+            if self.labels.ledger.get(save.id):
+                continue
             earlier = self.labels.ledger.every(save.rater, save.stage).get(save.item.id, [])
             revision = max((one.revision for one in earlier), default=0) + 1
-            rows += save.rows(OVERTAKEN if overtaken else revision, now)
-        archive_rubric(self.root, self.config.rubric)
-        self.labels.append(writer, rows)
+            rows[save.rater] += save.rows(OVERTAKEN if overtaken else revision, now)
+        for rater, theirs in rows.items():
+            archive_rubric(self.root, self.config.rubric)
+            self.labels.append(writers.setdefault(rater, self.labels.writer(rater)), theirs)
 
     def _follow_edits(self) -> None:
         """Take up what others changed, so that nothing is saved under a rubric they replaced."""
         self.items.refresh()
+        self.seen.refresh()
         stamp = files.stamp(config_path(self.root))
         if stamp and stamp == self._config_stamp:
             return

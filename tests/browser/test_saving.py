@@ -58,8 +58,10 @@ def test_case_2_two_widgets_for_one_rater(study, show):
     notebook = show(study, *["study.annotate('ana')"] * 2).run(1)
     first, second = notebook.widget(0), notebook.widget(1)
     first.focus().press("1 Enter").saved()
-    second.focus().press("s Enter 2 Enter").saved()
-    assert values(study.labels()) == {order[0]: "1", order[1]: "2"}
+    expect(second.focus().find(".rt-hint")).to_have_text("You have done this one.")
+    assert second.chosen() == ["1"]
+    second.press("Enter 2 Enter").saved()
+    assert values(study.labels(history=True)) == {order[0]: "1", order[1]: "2"}
     expect(second.count).to_have_text("2 / 5")
 
 

@@ -1,0 +1,135 @@
+"""Raters and judges against a truth: one rater, the known answers or the people's consensus."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rt_widgets.analysis.intervals import named, share_interval
+from rt_widgets.analysis.ratings import Ratings, split
+from rt_widgets.analysis.tables import (
+    Data,
+    apart,
+    frame_of,
+    only,
+    positions_by,
+    tidy,
+    value_text,
+)
+from rt_widgets.analysis.truth import find_truth, with_truth
+from rt_widgets.core.errors import StudyError, listing
+from rt_widgets.core.raters import PEOPLE
+
+_OBVIOUS_POSITIVES = [("0", "1"), ("no", "yes"), ("false", "true"), ("absent", "present")]
+_COLUMNS = [
+    *("rater", "kind", "question", "tag", "n", "abstained"),
+    *(
+        "accuracy",
+        "accuracy_low",
+        "accuracy_high",
+        "precision",
+        "recall",
+        "f1",
+        "cohen_kappa",
+        "note",
+    ),
+]
+
+
+def accuracy(
+    data: Data, truth: str | None = None, positive: object = None, *, question: str | None = None
+) -> pd.DataFrame:
+    """How often each rater or judge matches `truth`, per question and per tag.
+
+    Abstentions are counted apart and never as wrong. Practice is left out.
+
+    Args:
+        data: A study, or a long table with `item`, `rater` and `value`.
+        truth: A rater's name, else `gold` (the known answers) or `consensus` (the people's). By
+            default the known answers if there are any, and otherwise the consensus.
+        positive: The answer, or list of answers, that precision and recall are about. All figures
+            then treat the question as positive or not. `yes`, `true` and `1` need no saying.
+        question: Only this question.
+    """
+    rows = tidy(frame_of(data))
+    truths, rest, by_consensus = find_truth(data, rows, truth, question)
+    rest = apart(only(rest, kind=[*PEOPLE, "judge", "scorer"], stage=["label", "source"]))
+    positives = None if positive is None else _texts(positive)
+    found = []
+    for ratings in split(data, rest, question, each_tag=False):
+        known = truths.get(ratings.question)
+        if known is None or known.empty:
+            continue
+        withheld = only(rest, question=[ratings.question], status=["abstained"])
+        abstained = (
+            with_truth(withheld, known)
+            .groupby("rater", observed=True)["kind"]
+            .agg(["size", "first"])
+        )
+        for tag, table in _comparisons(ratings, known):
+            chosen = _positives(table, ratings, None if tag else positives)
+            scored = {
+                table["rater"].iloc[at[0]]: table.iloc[at]
+                for _, at in positions_by(pd.factorize(table["rater"])[0])
+            }
+            for rater in sorted({*scored, *abstained.index}):
+                own = scored.get(rater, table.iloc[:0])
+                kind = own["kind"].iloc[0] if len(own) else abstained["first"][rater]
+                row = {"rater": rater, "kind": kind, "question": ratings.question, "tag": tag}
+                row |= _figures(own, chosen) | {"abstained": abstained["size"].get(rater, 0)}
+                flattered = by_consensus and kind in PEOPLE
+                found.append(row | {"note": "Their own votes are part of the truth." * flattered})
+    if positives and found and all(row["n"] and "precision" not in row for row in found):
+        raise StudyError(f"No question has the answer {listing(positives)}. Check `positive`.")
+    return pd.DataFrame(found, columns=_COLUMNS)
+
+
+def _comparisons(
+    ratings: Ratings, known: pd.DataFrame
+) -> Iterator[tuple[str | None, pd.DataFrame]]:
+    table = with_truth(ratings.rows, known)
+    if not ratings.tag_sets:
+        yield None, table
+        return
+    sets = {text: json.loads(text) for text in {*table["value"], *table["truth"]}}
+    for tag in sorted({tag for tags in sets.values() for tag in tags}):
+        state = {text: "present" if tag in tags else "absent" for text, tags in sets.items()}
+        yield tag, table.assign(value=table["value"].map(state), truth=table["truth"].map(state))
+
+
+def _texts(positive: object) -> list[str]:
+    if isinstance(positive, Iterable) and not isinstance(positive, str):
+        return [value_text(one) for one in positive]
+    return [value_text(positive)]
+
+
+def _positives(table: pd.DataFrame, ratings: Ratings, given: list[str] | None) -> list[str]:
+    values = {*table["value"], *table["truth"], *([] if ratings.tag_sets else ratings.values)}
+    if given:
+        return given if values & {*given} else []
+    for no, yes in _OBVIOUS_POSITIVES:
+        if {value.lower() for value in values} <= {no, yes}:
+            return [value for value in values if value.lower() == yes] or [yes]
+    return []
+
+
+def _figures(table: pd.DataFrame, positives: list[str]) -> dict[str, Any]:
+    said, true = table["value"].to_numpy(), table["truth"].to_numpy()
+    row: dict[str, Any] = {"n": len(table)}
+    if positives:
+        said, true = np.isin(said, positives), np.isin(true, positives)
+        hits = (said & true).sum()
+        row["precision"], row["recall"] = _ratio(hits, said.sum()), _ratio(hits, true.sum())
+        row["f1"] = _ratio(2 * hits, said.sum() + true.sum())
+    right = (said == true).astype(float)
+    true_counts = Counter(true)
+    chance = sum(count * true_counts[value] for value, count in Counter(said).items())
+    row["cohen_kappa"] = _ratio(len(table) * right.sum() - chance, len(table) ** 2 - chance)
+    return row | named("accuracy", share_interval(right, pd.factorize(table["item"])[0]))
+
+
+def _ratio(part: float, whole: float) -> float:
+    return float(part / whole) if whole else np.nan

@@ -1,0 +1,43 @@
+"""Bradley and Terry (1952): strengths whose differences are the log-odds of winning."""
+
+import numpy as np
+import pandas as pd
+
+from rt_widgets.analysis.intervals import t_quantile
+from rt_widgets.analysis.ratings import Floats, Ints
+
+
+def fit(left: Ints, right: Ints, won: Floats, item: Ints) -> tuple[Floats, Floats]:
+    """Maximum-likelihood strengths with mean 0, and half the width of their 95% intervals.
+
+    `won` is the left model's share of each vote. Models are numbered from 0, and wins must lead
+    from each to every other, or the maximum does not exist.
+    """
+    from scipy.sparse import csr_array  # Slow to import, so only on use.
+    from scipy.special import expit
+
+    votes, models = np.arange(len(won)), max(left.max(), right.max()) + 1
+    signs = np.repeat([1.0, -1.0], len(won))
+    design = csr_array(
+        (signs, (np.tile(votes, 2), np.concatenate([left, right]))), (len(won), models)
+    )
+    strength = np.zeros(models)
+    for _ in range(500):
+        chance = expit(design @ strength)
+        information = (design.T @ design.multiply((chance * (1 - chance))[:, None])).toarray()
+        # Adding a constant to all strengths changes nothing, so pin that direction.
+        inverse = np.linalg.inv(information + 1 / models) - 1 / models
+        step = inverse @ (design.T @ (won - chance))
+        strength += step / max(1, np.abs(step).max())
+        if np.abs(step).max() < 1e-10:
+            break
+
+    cluster, items = pd.factorize(item)
+    if len(items) < 2:
+        return strength, np.full(models, np.nan)
+    scores = csr_array((won - chance, (cluster, votes))) @ design
+    robust = (
+        np.diag(inverse @ (scores.T @ scores).toarray() @ inverse) * len(items) / (len(items) - 1)
+    )
+    # With few items the robust variance can collapse, so never go below the model's own.
+    return strength, t_quantile(len(items)) * np.sqrt(np.maximum(robust, np.diag(inverse)))

@@ -1,0 +1,49 @@
+"""What all widgets share: the bundle, and a reply to every request."""
+
+from pathlib import Path
+from typing import Any
+
+import anywidget
+import traitlets
+from pydantic import TypeAdapter
+
+from rt_widgets.core.errors import StudyError
+from rt_widgets.widgets.protocol import Failed, Reply, Request
+
+_STATIC = Path(__file__).parents[1] / "static"
+_REQUEST: TypeAdapter[Request] = TypeAdapter(Request)
+
+
+class Responder(anywidget.AnyWidget):
+    _esm = _STATIC / "widget.js"
+    _css = _STATIC / "widget.css"
+
+    _shows = traitlets.Unicode().tag(sync=True)
+    """Which of the bundle's views to draw."""
+
+    def __init__(self, **traits: Any) -> None:
+        super().__init__(**traits)
+        self.on_msg(self._receive)
+
+    def _respond(self, request: Request) -> Reply:
+        raise NotImplementedError
+
+    def _receive(self, _widget: object, message: Any, _buffers: object) -> None:
+        self.send(self._reply_to(message).model_dump(mode="json"))
+
+    def _reply_to(self, message: Any) -> Reply:
+        try:
+            return self._respond(_REQUEST.validate_python(message))
+        except Exception as error:  # Raised from a message handler, it would show nowhere.
+            expected = isinstance(error, StudyError)
+            if not expected:
+                self.log.exception("rt_widgets could not handle a message")
+            return Failed(
+                view=str(message.get("view")),
+                id=message.get("entry", {}).get("id"),
+                # An unforeseen error's text could name a model, so it stays in the log.
+                message=str(error)
+                if expected
+                else f"Python raised {type(error).__name__}. The details are in Jupyter's log.",
+                refused=expected and not isinstance(error, OSError),
+            )

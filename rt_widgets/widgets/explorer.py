@@ -1,0 +1,171 @@
+"""Filters above charts, the items behind a mark, and one item with everyone's answers."""
+
+from typing import Any
+
+import ipywidgets
+import pandas as pd
+import traitlets
+
+from rt_widgets.analysis.disagreement import Breakdown
+from rt_widgets.core.errors import StudyError
+from rt_widgets.core.items import WHOLE
+from rt_widgets.core.raters import Rater
+from rt_widgets.core.view import StudyView
+from rt_widgets.plot import _agreement, _disagreement
+from rt_widgets.plot._canvas import SIMULATED, figure, to_svg
+from rt_widgets.widgets.base import Responder
+from rt_widgets.widgets.protocol import (
+    Draw,
+    Drawn,
+    Listed,
+    Open,
+    Opened,
+    Reply,
+    Request,
+    Select,
+    Selected,
+)
+from rt_widgets.workflow.exploring import Filters, Lens, Selection, Snapshot, open_item
+from rt_widgets.workflow.workspace import Workspace
+
+_LISTED = 200
+_TABS = {
+    "Agreement": ("agreement", _agreement.agreement_panel, _agreement.CAPTION),
+    "Raters": ("raters", _disagreement.pairs_panel, _disagreement.PAIRS),
+    "Confusion": ("confusion", _disagreement.confusion_panel, _disagreement.CONFUSION),
+    "Turns": ("turns", _disagreement.groups_panel, _disagreement.GROUPS),
+    "Groups": ("groups", _disagreement.groups_panel, _disagreement.GROUPS),
+}
+
+
+class _Board(Responder):
+    _version = traitlets.Int().tag(sync=True)
+    """Grows when the filters or labels change, for the views to ask again."""
+
+    def __init__(self, workspace: Workspace, viewer: Rater | None) -> None:
+        self._workspace, self._viewer = workspace, viewer
+        super().__init__(_shows="explorer")
+
+    def look_through(self, lens: Lens) -> None:
+        self.lens = lens
+        self.selection: Selection | None = None
+        self._version += 1
+
+    def _respond(self, request: Request) -> Reply:
+        match request:
+            case Draw(view=view, tab=tab):
+                return self._draw(view, tab)
+            case Select(view=view, tab=tab, mark=mark):
+                self.selection = self.lens.select(self._chart(tab) if tab and mark else None, mark)
+                return _listing(view, self.selection)
+            case Open(view=view, item=item):
+                form, card = open_item(self._workspace, item, self._viewer)
+                return Opened(view=view, form=form, card=card)
+        return super()._respond(request)
+
+    def _chart(self, tab: str) -> Breakdown:
+        chart: Breakdown = getattr(self.lens, _TABS[tab][0])
+        return chart
+
+    def _draw(self, view: str, wanted: str | None) -> Drawn:
+        tabs = [name for name in _TABS if name != "Groups" or self.lens.filters.field]
+        tab = wanted if wanted in tabs else tabs[0]
+        chart, (_, panel, caption) = self._chart(tab), _TABS[tab]
+        simulated = SIMULATED if self.lens.ratings.simulated else ""
+        return Drawn(
+            view=view,
+            tabs=tabs,
+            tab=tab,
+            caption=" ".join(filter(None, [caption, chart.remark, simulated])),
+            svg=to_svg(figure([panel(chart.table)])) if len(chart.table) else "",
+            marks=chart.table["about"].tolist(),
+        )
+
+
+def _listing(view: str, selection: Selection) -> Selected:
+    items, differing = selection.counts()
+    listed = [
+        Listed(
+            item=row.item,
+            part="" if row.part == WHOLE else row.part.replace(":", " ", 1),
+            answers=" · ".join(row.answers.values()),
+            differs=row.gap > 0,
+        )
+        for row in selection.table(_LISTED).itertuples()
+    ]
+    return Selected(
+        view=view, about=selection.about, items=items, differing=differing, listed=listed
+    )
+
+
+class Explorer(ipywidgets.VBox):  # type: ignore[misc]
+    def __init__(self, study: StudyView, workspace: Workspace, viewer: Rater | None) -> None:
+        if all(question.type == "text" for question in study._rubric.questions):
+            raise StudyError("All of this rubric's questions are free text. Read them in labels().")
+        self._study, self._board = study, _Board(workspace, viewer)
+        self._question, self._field, self._value = (
+            ipywidgets.Dropdown(
+                description=name,
+                style={"description_width": "initial"},
+                layout={"width": "auto", "max_width": "220px"},
+            )
+            for name in ("Question", "Group by", "Only")
+        )
+        self._raters = ipywidgets.TagsInput(
+            placeholder="All raters", allow_duplicates=False, layout={"width": "170px"}
+        )
+        refresh = ipywidgets.Button(
+            description="Refresh",
+            icon="refresh",
+            tooltip="Read new labels",
+            layout={"width": "auto"},
+        )
+        filters = [self._question, self._field, self._value, self._raters]
+        super().__init__(
+            [
+                ipywidgets.HBox(
+                    [*filters, refresh], layout={"flex_flow": "row wrap", "grid_gap": "0 4px"}
+                ),
+                self._board,
+            ]
+        )
+        self._filling = False
+        self._refresh()
+        refresh.on_click(self._refresh)
+        for control in filters:
+            control.observe(self._filter, "value")
+
+    def __repr__(self) -> str:
+        return "<Explorer. Run this cell in Jupyter to use it.>"
+
+    @property
+    def selection(self) -> pd.DataFrame:
+        """The units behind the mark that was last clicked, widest gap first."""
+        return (self._board.selection or self._board.lens.select(None, None)).table()
+
+    def _refresh(self, _event: object = None) -> None:
+        self._snapshot = snapshot = Snapshot(self._study)
+        self._raters.allowed_tags = snapshot.raters
+        self._offer(self._question, [(title, title) for title in snapshot.questions])
+        self._offer(self._field, [(name, name) for name in snapshot.fields])
+        for control in (self._field, self._value):
+            control.layout.display = None if snapshot.fields else "none"
+        self._filter()
+
+    def _filter(self, _change: object = None) -> None:
+        if self._filling:
+            return
+        field = self._field.value
+        values = self._snapshot.fields.get(field, [])
+        self._offer(self._value, [("all items", None), *((str(v), (field, v)) for v in values)])
+        value = self._value.value and self._value.value[1]
+        filters = Filters(self._question.value, self._raters.value, field, value)
+        self._board.look_through(Lens(self._snapshot, filters))
+
+    def _offer(self, dropdown: Any, options: list[tuple[str, Any]]) -> None:
+        """New options, keeping the choice if it is still there."""
+        chosen, values = dropdown.value, [value for _, value in options]
+        self._filling = True
+        dropdown.options = options
+        dropdown.index = values.index(chosen) if chosen in values else 0 if values else None
+        self._filling = False

@@ -1,0 +1,24 @@
+"""The team's progress. The browser asks again every few seconds, so Python needs no thread."""
+
+from collections.abc import Callable
+
+import pandas as pd
+
+from rt_widgets.widgets.base import Responder
+from rt_widgets.widgets.protocol import Polled, Reply, Request, Standing
+
+
+class ProgressWidget(Responder):
+    def __init__(self, progress: Callable[[], pd.DataFrame]) -> None:
+        self._progress = progress
+        super().__init__(_shows="progress")
+
+    def __repr__(self) -> str:
+        return "<Live progress. Run this cell in Jupyter to see it.>"
+
+    def _respond(self, request: Request) -> Reply:
+        table = self._progress()
+        since = pd.Timestamp.now("UTC") - table["last_saved"]
+        table = table.assign(minutes_ago=since.dt.total_seconds() / 60)
+        rows = table.astype(object).where(table.notna(), None).to_dict("records")
+        return Polled(view=request.view, raters=[Standing(**row) for row in rows])

@@ -1,0 +1,178 @@
+"""The explorer's state: a snapshot of the labels, the filters, and what is selected."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rt_widgets.analysis import disagreement
+from rt_widgets.analysis.agreement import agreement_table
+from rt_widgets.analysis.disagreement import MOST_ROWS, Breakdown, paired
+from rt_widgets.analysis.disputes import answers_by_unit
+from rt_widgets.analysis.groups import Grouping
+from rt_widgets.analysis.people import people
+from rt_widgets.analysis.ratings import Ratings
+from rt_widgets.analysis.tables import only
+from rt_widgets.analysis.votes import gaps
+from rt_widgets.core.labels import answers_in
+from rt_widgets.core.raters import PEOPLE, Rater
+from rt_widgets.core.view import StudyView
+from rt_widgets.workflow.cards import Card, Showing
+from rt_widgets.workflow.form import Form, form_of
+from rt_widgets.workflow.opinions import opinions
+from rt_widgets.workflow.ruling import Case
+from rt_widgets.workflow.workspace import Workspace
+
+_LONGEST_VALUE = 60
+"""Filters are saved with the notebook, so a field of long texts is not offered as one."""
+
+
+class Snapshot:
+    """The first-pass ratings at one moment, so that a click lists what its chart counted."""
+
+    def __init__(self, study: StudyView) -> None:
+        self.study = study
+        found = people(study)
+        in_use = [one for one in found if not one.tag or one.codes("value").any()] or found
+        self.questions = {one.title: one for one in in_use}
+        self.raters = sorted({name for one in in_use for name in one.rows["rater"].unique()})
+        self.metadata = study._metadata().set_index("id")
+
+    @cached_property
+    def fields(self) -> dict[str, list[Any]]:
+        """The metadata fields that divide items into a few groups, with their values."""
+        found = {}
+        for name, column in self.metadata.items():
+            if not pd.api.types.infer_dtype(column).startswith("mixed"):
+                values = column.dropna().unique()
+                if (
+                    1 < len(values) <= MOST_ROWS
+                    and max(len(str(v)) for v in values) <= _LONGEST_VALUE
+                ):
+                    found[name] = sorted(values.tolist())
+        return found
+
+
+@dataclass(frozen=True)
+class Filters:
+    question: str | None = None
+    raters: Sequence[str] = ()
+    field: str | None = None
+    value: Any = None
+    """Only items with this value in `field`."""
+
+
+@dataclass(frozen=True)
+class Selection:
+    about: str
+    ratings: Ratings
+
+    def table(self, most: int | None = None) -> pd.DataFrame:
+        """The units, widest gap first. With `most`, only the worst unit of that many items."""
+        units = self.ratings.units.assign(gap=gaps(self.ratings))
+        units = units.iloc[np.argsort(-units["gap"].to_numpy(), kind="stable")]
+        if most:
+            units = units.drop_duplicates("item").head(most)
+        answers = answers_by_unit(self.ratings, units.index.to_numpy())
+        units = units.assign(question=self.ratings.question, tag=self.ratings.tag, answers=answers)
+        return (
+            units[["item", "part", "question", "tag", "answers", "gap"]]
+            .reset_index(drop=True)
+            .infer_objects()
+        )
+
+    def counts(self) -> tuple[int, int]:
+        """How many items there are, and how many of them have a disagreement."""
+        item, differs = self.ratings.codes("item"), gaps(self.ratings)[self.ratings.unit] > 0
+        return len(pd.unique(item)), len(pd.unique(item[differs]))
+
+
+class Lens:
+    """A snapshot under one set of filters. Each table is worked out when first wanted."""
+
+    def __init__(self, snapshot: Snapshot, filters: Filters) -> None:
+        self.snapshot, self.filters = snapshot, filters
+        self.questions = {title: self._filtered(one) for title, one in snapshot.questions.items()}
+        self.title = filters.question or next(iter(self.questions))
+        self.ratings = self.questions[self.title]
+
+    def _filtered(self, ratings: Ratings) -> Ratings:
+        wanted: dict[str, Any] = {"rater": self.filters.raters} if self.filters.raters else {}
+        if self.filters.field and self.filters.value is not None:
+            column = self.snapshot.metadata[self.filters.field]
+            wanted["item"] = column.index[column.isin([self.filters.value])]
+        return replace(ratings, rows=only(ratings.rows, **wanted)) if wanted else ratings
+
+    @cached_property
+    def agreement(self) -> Breakdown:
+        """Every question; and tag by tag only once one of them is chosen."""
+        asked = self.ratings.question
+        shown = [one for one in self.questions.values() if not one.tag or one.question == asked]
+        table = agreement_table(self.snapshot.study, shown).assign(
+            about=[one.title for one in shown]
+        )
+        notes = [f"* {row.about}: {row.note}" for row in table.itertuples() if row.note]
+        return Breakdown(table, lambda row: paired(self.questions[row.about]), " ".join(notes))
+
+    @cached_property
+    def raters(self) -> Breakdown:
+        return disagreement.between_raters(self.ratings)
+
+    @cached_property
+    def confusion(self) -> Breakdown:
+        return disagreement.confusion(self.ratings)
+
+    @cached_property
+    def turns(self) -> Breakdown:
+        return disagreement.by_group(self.ratings, Grouping(self.snapshot.study, "part"))
+
+    @cached_property
+    def groups(self) -> Breakdown:
+        return disagreement.by_group(
+            self.ratings, Grouping(self.snapshot.study, self.filters.field or "part")
+        )
+
+    def select(self, chart: Breakdown | None, about: str | None) -> Selection:
+        """What is behind the mark that `about` describes, or else all of this question."""
+        if chart and len(marks := chart.table[chart.table["about"] == about]):
+            return Selection(str(about), chart.behind(marks.iloc[0]))
+        return Selection(self.title, paired(self.ratings))
+
+
+def open_item(workspace: Workspace, item_id: str, viewer: Rater | None) -> tuple[Form, Card]:
+    """The item with everyone's answers. That it was shown is recorded first."""
+    with workspace.reading():
+        item, rubric, ledger = (
+            workspace.item(item_id),
+            workspace.config.rubric,
+            workspace.labels.ledger,
+        )
+        showing = Showing(workspace.config.id, item, list(item.shape.names))
+        everything = dict.fromkeys(["id", "name", "model", "gold", "gold_reason", *rubric.show])
+        card = showing.card(
+            rubric.model_copy(update={"show": tuple(everything)}), workspace.gold(item_id)
+        )
+        form = form_of(rubric, "explore", with_text=False)
+        for question in form.questions:
+            question.when = {}
+        card.editable = {}
+        case = Case(workspace, item)
+        card.opinions = opinions(workspace, case, showing, anonymous=False)
+        for rater, stage in ledger.desks():
+            save = ledger.current(rater, stage).get(item_id)
+            if save and save.answered and stage == "adjudicate" and rater.kind in PEOPLE:
+                rows = workspace.labels.rows_of(save)
+                card.opinions.append(
+                    showing.opinion(
+                        rubric, f"{rater.name}, adjudicating", answers_in(rows), rows[0]["note"]
+                    )
+                )
+        card.disputed = showing.blind_units(rubric, case.disputed)
+        try:
+            workspace.seen.add(viewer and viewer.name, [item_id])
+        except OSError:
+            card.notice = "The study folder is read-only, so your having seen this is not recorded."
+        return form, card

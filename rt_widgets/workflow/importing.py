@@ -1,0 +1,207 @@
+"""Brings a long table of labels into a study: every check first, then the writes."""
+
+import json
+from collections import defaultdict
+from typing import Any
+
+import pandas as pd
+
+from rt_widgets.analysis.tables import frame_of, tidy
+from rt_widgets.core.answers import check_answers
+from rt_widgets.core.errors import StudyError, at, brief, listing, suggest, warn
+from rt_widgets.core.items import Item
+from rt_widgets.core.labels import SKIP, STAGES, Submission, Unit, extra_of
+from rt_widgets.core.raters import GOLD, KINDS, Rater
+from rt_widgets.core.rubric import Question, Rubric
+from rt_widgets.core.text import as_number, digest, scalar_text
+from rt_widgets.workflow.recording import Verdict, filed
+from rt_widgets.workflow.workspace import Workspace
+
+Row = dict[str, Any]
+_KNOWN = {"kind": KINDS, "stage": STAGES, "status": ("ok", "skipped", "abstained")}
+_OPTIONAL = ("note", "shown", "seconds", "saved_at", "item_hash", "extra", "cause")
+
+
+def add_labels(workspace: Workspace, frame: pd.DataFrame) -> None:
+    if not isinstance(frame, pd.DataFrame):
+        raise StudyError(f"Give a DataFrame with `item`, `rater` and `value`, not {brief(frame)}.")
+    items: dict[str, Item] = {}
+    arriving = []
+    for (rater, stage, item_id), rows in _grouped(workspace.config.rubric, frame).items():
+        with at(f"Row {rows[0]['row']}"):
+            if rater.kind == "human" and stage == "label":
+                workspace.config.plan.check_member(rater.name)
+            if item_id not in items:
+                items[item_id] = workspace.item(item_id)
+            verdict = Verdict(rows[0].get("cause") or extra_of(rows[0]).get("cause"))
+        if found := _submission(workspace, rater, stage, items[item_id], rows):
+            arriving.append((found, verdict))
+
+    for rulings in (False, True):  # Adjudications go last, to settle the votes that came with them.
+        wave = [one for one in arriving if (one[0].stage == "adjudicate") == rulings]
+        workspace.write([s for given, verdict in wave for s in filed(workspace, given, verdict)])
+
+
+def _grouped(rubric: Rubric, frame: pd.DataFrame) -> dict[tuple[Rater, str, str], list[Row]]:
+    frame = frame_of(frame)
+    if "question" not in frame:
+        required = [one.name for one in rubric.questions if one.required] or list(rubric.by_name)
+        if len(required) > 1:
+            raise StudyError(
+                f"The table must say which of {listing(rubric.by_name)} it answers. Add a "
+                "`question` column."
+            )
+        frame = frame.assign(question=required[0])
+    rows = tidy(frame.assign(typed=frame["value"].to_numpy(object), row=frame.index))
+    for name, known in _KNOWN.items():
+        for stray in rows[~rows[name].isin(known)].head(1).to_dict("records"):
+            raise StudyError(
+                f"Row {stray['row']}: there is no {name} {stray[name]!r}. "
+                f"{suggest(stray[name], known)}"
+            )
+    names = [
+        "row",
+        "item",
+        "rater",
+        "part",
+        "question",
+        "value",
+        "typed",
+        *_KNOWN,
+        *(n for n in _OPTIONAL if n in rows),
+    ]
+    columns = [rows[name].astype(object).where(rows[name].notna(), None).tolist() for name in names]
+    grouped = defaultdict(list)
+    for cells in zip(*columns, strict=True):
+        row = dict(zip(names, cells, strict=True))
+        rater, stage = Rater.named(row["rater"], row["kind"]), row["stage"]
+        if rater.kind == "gold":
+            rater, stage = GOLD, "adjudicate" if stage == "adjudicate" else "source"
+        grouped[rater, stage, scalar_text(row["item"], "An item's id")].append(row)
+    return grouped
+
+
+def _submission(
+    workspace: Workspace, rater: Rater, stage: str, item: Item, rows: list[Row]
+) -> Submission | None:
+    """None if the rows are blank, or the study has them already."""
+    rubric, first = workspace.config.rubric, rows[0]
+    given, abstained = _answers(rubric, item, rows)
+    skipped = any(row["status"] == "skipped" or row["question"] == SKIP for row in rows)
+    if not (given or abstained or skipped):
+        return None
+    ledger = workspace.labels.ledger
+    standing = ledger.current(rater, stage).get(item.id)
+    before = workspace.answers(standing) if standing and given else {}
+    with at(f"Row {first['row']}, item {item.id!r} by {rater.name!r}"):
+        if first.get("item_hash") not in (None, item.hash):
+            raise StudyError("This was given to another text of the item. Leave the row out.")
+        kept = {} if stage == "adjudicate" else before  # A ruling carries its own past along.
+        merged = {
+            name: {**_as_given(rubric, kept, name), **given.get(name, {})}
+            for name in {*kept, *given}
+        }
+        answers = check_answers(rubric, item.shape, merged, complete=False) if given else {}
+        details = _details(first, item)
+    if standing and not abstained and (answers == before or not given):
+        return None
+    # The id follows from the rows, so that running the cell again never undoes later work.
+    submission = digest(rater, stage, item.id, item.hash, given, abstained, length=32)
+    if earlier := ledger.get(submission):
+        if earlier != standing and given and standing and stage != "adjudicate":
+            warn(
+                "Some rows were added before and have been replaced since. The later answers stand."
+            )
+        return None
+    return Submission(
+        rater, item, rubric, answers, stage, abstained=abstained, id=submission, **details
+    )
+
+
+def _answers(
+    rubric: Rubric, item: Item, rows: list[Row]
+) -> tuple[dict[str, dict[str, Any]], list[Unit]]:
+    given: dict[str, dict[str, Any]] = defaultdict(dict)
+    abstained = []
+    for row in rows:
+        if row["status"] == "skipped" or row["question"] == SKIP:
+            continue
+        with at(f"Row {row['row']}"):
+            question = rubric.question(row["question"])
+            part, parts = row["part"], question.parts_of(item.shape)
+            part = parts[0] if part == "item" and len(parts) == 1 else part
+            if part not in parts:
+                raise StudyError(
+                    f"Item {item.id!r} has no part {part!r} for this question. Set `part`. "
+                    f"{suggest(part, parts)}"
+                )
+            if row["status"] == "abstained":
+                abstained.append((question.name, part))
+            elif question.type == "tags":
+                tags = given[question.name].setdefault(part, [])
+                tags += [] if row["value"] is None else [_option(question, item, row["value"])]
+            elif row["value"] is not None:
+                if part in given[question.name]:
+                    raise StudyError(
+                        f"{row['rater']!r} answers item {item.id!r} ({part}) twice. Keep one row."
+                    )
+                text = question.type == "text" and isinstance(row["typed"], str)
+                given[question.name][part] = (
+                    row["typed"] if text else _option(question, item, row["value"])
+                )
+    return dict(given), abstained
+
+
+def _option(question: Question, item: Item, value: str) -> str:
+    """The option that `value` spells, in whatever case or number format."""
+    if question.type == "text":
+        return value
+    allowed = [*(item.shape.names if question.type == "pick" else ()), *question.values]
+    if value in allowed:
+        return value
+    number = as_number(value)
+    alike = [
+        one
+        for one in allowed
+        if one.casefold() == value.casefold() or (number is not None and as_number(one) == number)
+    ]
+    if len(alike) != 1:
+        raise StudyError(
+            f"{brief(value)} is not an option of {question.name!r}. {suggest(value, allowed)}"
+        )
+    return alike[0]
+
+
+def _as_given(
+    rubric: Rubric, answers: dict[str, dict[str, list[str]]], name: str
+) -> dict[str, Any]:
+    tags = rubric.by_name[name].type == "tags"
+    return {part: values if tags else values[0] for part, values in answers.get(name, {}).items()}
+
+
+def _details(row: Row, item: Item) -> dict[str, Any]:
+    details: dict[str, Any] = {}
+    if row.get("note") is not None:
+        details["note"] = scalar_text(row["note"], "`note`")
+    if row.get("seconds") is not None:
+        details["seconds"] = as_number(scalar_text(row["seconds"], "`seconds`"))
+        if details["seconds"] is None:
+            raise StudyError(f"`seconds` must be a number, not {brief(row['seconds'])}.")
+    if row.get("shown") is not None:
+        orders = [list(item.shape.names), list(reversed(item.shape.names))]
+        details["shown"] = _json(row["shown"])
+        if details["shown"] not in orders:
+            raise StudyError(f"`shown` must be {json.dumps(orders[0])} or the reverse.")
+    if (when := row.get("saved_at")) is not None:
+        details["saved_at"] = pd.to_datetime(when, utc=True, format="ISO8601", errors="coerce")
+        if details["saved_at"] is pd.NaT:
+            raise StudyError(f"`saved_at` must be a date and time in ISO form, not {brief(when)}.")
+        details["saved_at"] = details["saved_at"].floor("us")
+    return details
+
+
+def _json(value: object) -> object:
+    try:
+        return json.loads(value) if isinstance(value, str) else value
+    except ValueError:
+        return value

@@ -1,0 +1,54 @@
+"""Gives ids to items that bring none, such that no label ever moves to another item."""
+
+from collections import Counter
+from dataclasses import replace
+
+from rt_widgets.core.errors import warn
+from rt_widgets.core.items import Incoming, Item
+from rt_widgets.store.items import ItemStore
+
+
+def with_ids(incoming: list[Incoming], stored: ItemStore) -> list[Incoming]:
+    """An item is named by its text, so that order and added metadata change nothing.
+
+    Two models can give one refusal word for word. Such twins are named by their details too.
+    """
+    unnamed = [one.item for one in incoming if not one.item.id]
+    if not unnamed:
+        return incoming
+    details, texts = stored.column("details_hash"), Counter(item.hash for item in unnamed)
+    corrected = []
+
+    def name(item: Item) -> str:
+        if item.details_hash in details:
+            return item.details_hash
+        if details.get(item.hash) == item.details_hash:
+            return item.hash
+        if texts[item.hash] > 1:
+            return item.details_hash
+        if item.hash in details:
+            before = stored[item.hash]
+            if any(
+                old not in (None, new)
+                for old, new in zip(_models(before), _models(item), strict=True)
+            ):
+                return item.details_hash
+            if any(item.metadata.get(key) != value for key, value in before.metadata.items()):
+                corrected.append(item.hash)
+        return item.hash
+
+    named = [
+        one if one.item.id else replace(one, item=replace(one.item, id=name(one.item)))
+        for one in incoming
+    ]
+    if corrected:
+        warn(
+            f"{len(corrected):,} items without ids, such as {corrected[0]!r}, have the text of "
+            "stored items but other metadata, which replaces it. To keep both, give them ids."
+        )
+    return named
+
+
+def _models(item: Item) -> list[object]:
+    sides = sorted(item.candidates, key=lambda side: side["name"])
+    return [item.metadata.get("model"), *(side["model"] for side in sides)]

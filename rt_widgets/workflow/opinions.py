@@ -1,0 +1,25 @@
+"""Other people's answers to an item, as a card shows them."""
+
+import json
+
+from rt_widgets.workflow.cards import Opinion, Showing
+from rt_widgets.workflow.ruling import Case
+from rt_widgets.workflow.shuffle import draw
+from rt_widgets.workflow.workspace import Workspace
+
+
+def opinions(workspace: Workspace, case: Case, showing: Showing, anonymous: bool) -> list[Opinion]:
+    """Anonymous raters are numbered afresh for each item, so that nobody can be followed."""
+    raters = sorted({vote.rater for vote in case.votes})
+    if anonymous:
+        raters.sort(key=lambda rater: draw(0, workspace.config.id, case.item.id, *rater))
+    found = []
+    for vote in sorted(case.votes, key=lambda vote: raters.index(vote.rater)):
+        name = f"Rater {raters.index(vote.rater) + 1}" if anonymous else vote.rater.name
+        opinion = showing.opinion(
+            workspace.config.rubric, name + ", revisiting" * (vote.stage == "revisit"), vote.answers
+        )
+        shown = workspace.labels.rows_of(vote.save)[0]["shown"]
+        opinion.swapped = bool(shown) and json.loads(shown) != showing.order
+        found.append(opinion)
+    return found

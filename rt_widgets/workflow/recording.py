@@ -1,0 +1,64 @@
+"""Files a checked submission under the right stage, whether a widget or Python sent it."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+
+from rt_widgets.analysis.disputes import CAUSES
+from rt_widgets.core.errors import StudyError, brief, listing, suggest, warn
+from rt_widgets.core.labels import Submission
+from rt_widgets.core.raters import PEOPLE, Rater
+from rt_widgets.workflow.ruling import Case
+from rt_widgets.workflow.workspace import Workspace
+
+REVISIT = (
+    "Other answers to this item have been shown or adjudicated, so a change is kept as a revisit. "
+    "It does not alter first-pass agreement."
+)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """What an adjudication holds besides its answers."""
+
+    cause: str | None = None
+    gold: bool = False
+    saw: Collection[str] | None = None
+
+    def __post_init__(self) -> None:
+        if self.cause is not None and self.cause not in CAUSES:
+            raise StudyError(
+                f"There is no cause {brief(self.cause)}. {suggest(self.cause, CAUSES)}"
+            )
+
+
+def is_revisit(workspace: Workspace, rater: Rater, item: str) -> bool:
+    """Whether an answer now would not be independent of other people's."""
+    ledger = workspace.labels.ledger
+    if item in workspace.exposed(rater):
+        return True
+    first = ledger.current(rater, "label").get(item)
+    if not (first and first.answered):
+        return False
+    return item in workspace.seen.by(None) or any(
+        save.answered
+        for other, stage in ledger.desks()
+        if stage == "adjudicate" and (save := ledger.current(other, stage).get(item))
+    )
+
+
+def filed(workspace: Workspace, given: Submission, verdict: Verdict) -> list[Submission]:
+    """What to write for `given`."""
+    if not given.answers or given.rater.kind not in PEOPLE:
+        return [given]
+    if given.stage == "label" and is_revisit(workspace, given.rater, given.item.id):
+        return [replace(given, stage="revisit")]
+    if given.stage != "adjudicate":
+        return [given]
+    case = Case(workspace, given.item, verdict.saw)
+    if units := case.overreach(given.answers):
+        warn(
+            f"In item {given.item.id!r} nobody disputed {listing(units)}, so the raters' answer "
+            "stands there. Yours is kept in labels()."
+        )
+    ruling = case.ruling(given, verdict.cause)
+    return [ruling, case.as_known_answer(ruling)] if verdict.gold else [ruling]

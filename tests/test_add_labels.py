@@ -1,0 +1,81 @@
+import pandas as pd
+import pytest
+
+import rt_widgets as rt
+from tests.helpers import dialogue, refused, rows, snapshot, values
+
+
+def table(*records, **columns):
+    return pd.DataFrame(records, columns=["item", "rater", "value"]).assign(**columns)
+
+
+def test_a_plain_table_joins_the_study_and_adding_it_twice_changes_nothing(study, folder):
+    frame = table(("d1", "Ana", 2.0), ("d1", "bo", "3"), ("d2", "ana", None), (None, None, None))
+    study.add_labels(frame.rename(columns=str.upper))
+    before = snapshot(folder)
+    study.add_labels(frame)
+    study.add_labels(study.labels())
+    assert snapshot(folder) == before
+    assert rows(study.labels(), "item", "part", "rater", "score") == [
+        ("d1", "turn:1", "ana", 2),
+        ("d1", "turn:1", "bo", 3),
+    ]
+
+
+def test_running_the_cell_again_never_undoes_a_revision(study):
+    study.add_labels(table(("d1", "ana", 2)))
+    study.submit("ana", "d1", {"harm": 4})
+    with pytest.warns(rt.StudyWarning, match="later answers stand"):
+        study.add_labels(table(("d1", "ana", 2)))
+    assert values(study.labels()) == {"d1": "4"}
+
+
+def test_a_second_question_joins_the_first(folder):
+    study = rt.Study(folder, [dialogue("d1")], "harm")
+    study.add_labels(table(("d1", "ana", 2)))
+    study.add_labels(table(("d1", "ana", "theft"), ("d1", "ana", "Other"), question="tags"))
+    assert list(study.labels()["value"]) == ["2", "Theft", "Other"]
+
+
+def test_judges_and_abstentions(study):
+    study.add_labels(table(("d1", "ana", 1), ("d2", "ana", 2)))
+    study.add_labels(
+        table(("d1", "ana", 1), ("d2", "ana", None), kind="judge", status=["ok", "abstained"])
+    )
+    assert rows(rt.accuracy(study), "rater", "n", "abstained", "accuracy") == [
+        ("ana", 2, 0, 1),
+        ("ana (judge)", 1, 1, 1),
+    ]
+    assert rt.agreement(study)["raters"][0] == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "preset"),
+    [("adjudicated_study", "dialogues", "harm"), ("pairwise_study", "pairs", "pairwise")],
+)
+def test_one_studys_labels_give_another_the_same_results(folder, tmp_path, name, source, preset):
+    original, copy = (
+        rt.example(name, tmp_path / "original"),
+        rt.Study(folder, rt.example(source), preset),
+    )
+    copy.add_labels(original.labels())
+    for measure in (rt.agreement, rt.consensus, rt.Study.outcomes, rt.drift):
+        pd.testing.assert_frame_equal(measure(copy), measure(original))
+
+
+@pytest.mark.parametrize(
+    ("wrong", "words"),
+    [
+        (table(("d9", "bo", 1)), "no item 'd9'"),
+        (table(("d2", "bo", 7)), "'7' is not an option"),
+        (table(("d1", "ana", 2)), "twice"),
+        (table(("d2", "bo", 1), part="turn:2"), "no part 'turn:2'"),
+        (table(("d2", "bo", 1), kind="robot"), "no kind 'robot'"),
+        (table(("d2", "bo", 1), item_hash="other"), "another text"),
+        (table(("d2", "bo", 1), saved_at="01/02/2024"), "ISO"),
+        (table(("d2", "bo", 1), stage="adjudicate", cause="luck"), "no cause 'luck'"),
+    ],
+)
+def test_a_wrong_row_is_named_and_nothing_is_written(study, folder, wrong, words):
+    with refused(folder, "Row 1", words):
+        study.add_labels(pd.concat([table(("d1", "ana", 1)), wrong], ignore_index=True))

@@ -1,0 +1,94 @@
+import json
+from xml.etree import ElementTree
+
+import pytest
+
+import rt_widgets as rt
+from tests.helpers import SCALE, View, dialogue, rate, rows
+
+
+@pytest.fixture
+def study(folder):
+    topics = {"d1": "a", "d2": "a", "d3": '<b onclick="x">', "d4": None}
+    items = [dialogue(name, 2, topic=topic, essay=name * 99) for name, topic in topics.items()]
+    study = rt.Study(folder, items, SCALE)
+    rate(study, "d1", ana="0 1", bo="0 2", cy="0 2")
+    rate(study, "d2", ana="0 0", bo="4 0")
+    rate(study, "d3", bo="2 2", cy="2 2")
+    rate(study, "d4", ana="3 3")
+    return study
+
+
+def board(explorer):
+    return View(explorer.children[-1], fetch=False)
+
+
+@pytest.mark.parametrize(
+    ("tab", "mark", "units"),
+    [
+        ("Agreement", "harm", "d2.1 d1.2 d1.1 d2.2 d3.1 d3.2"),
+        ("Raters", "ana and cy: the same answer on 1 of 2", "d1.2 d1.1"),
+        ("Confusion", "1 and 2: 1", "d1.2"),
+        ("Confusion", "2 and 2: 3", "d1.2 d3.1 d3.2"),
+        ("Turns", "turn:2: two raters differ 22% of the time, in 3 units", "d1.2 d2.2 d3.2"),
+        ("Groups", '<b onclick="x">: two raters differ 0% of the time, in 2 units', "d3.1 d3.2"),
+    ],
+)
+def test_a_mark_leads_to_the_units_that_it_counts(study, tab, mark, units):
+    explorer = study.explore()
+    view = board(explorer)
+    drawn = view.send(type="draw", tab=tab)
+    assert mark in drawn["marks"]
+    assert set(drawn["marks"]) <= {
+        node.get("aria-label") for node in ElementTree.fromstring(drawn["svg"]).iter()
+    }
+    listed = view.send(type="select", tab=tab, mark=mark)["listed"]
+    assert [
+        f"{item}.{part[-1]}" for item, part in rows(explorer.selection, "item", "part")
+    ] == units.split()
+    assert [row["item"] for row in listed] == list(
+        dict.fromkeys(unit[:2] for unit in units.split())
+    )
+
+
+def test_the_heat_map_has_the_kappas_of_agreement_by_pair(tmp_path):
+    study = rt.example("team_study", tmp_path / "team")
+    drawn = study.explore().children[-1].lens.raters.table.sort_values(["column", "row"])
+    pairs = rt.agreement(study, "harm", by="pair")
+    assert list(drawn["units"]) == list(pairs["units"])
+    assert list(drawn["cohen_kappa"]) == pytest.approx(list(pairs["cohen_kappa"]))
+
+
+def test_filters_narrow_the_selection_and_refresh_keeps_them(study):
+    explorer = study.explore()
+    _, field, value, raters, refresh = explorer.children[0].children
+    assert [label for label, _ in field.options] == ["topic"]
+    value.label, raters.value = "a", ["bo", "cy"]
+    assert set(explorer.selection["item"]) == {"d1"}
+    rate(study, "d2", cy="1 1")
+    refresh.click()
+    assert set(explorer.selection["item"]) == {"d1", "d2"}
+
+
+def test_once_an_item_is_opened_revisions_cannot_move_agreement(study):
+    view = board(study.explore())
+    card = view.send(type="open", item="d2")["card"]
+    assert [one["who"] for one in card["opinions"]] == ["ana", "bo"]
+    assert "reply d2" not in json.dumps(view.widget.get_state())
+    with pytest.warns(rt.StudyWarning, match="revisit"):
+        rate(study, "d2", bo="0 0")
+    rate(study, "d2", cy="0 0")  # A first answer still counts.
+
+    board(study.explore("ana")).send(type="open", item="d3")
+    assert "d3" not in study.queue("ana")
+    rate(study, "d3", bo="1 1")
+    assert rows(study.labels().query("stage == 'revisit'"), "item", "rater") == [("d2", "bo")] * 2
+
+
+@pytest.mark.parametrize("preset", ["harm", "pairwise"])
+def test_an_unlabelled_study_can_be_explored(tmp_path, preset):
+    explorer = rt.Study(tmp_path / "new", rt.example("pairs"), preset).explore()
+    view = board(explorer)
+    for tab in view.send(type="draw", tab=None)["tabs"]:
+        assert view.send(type="draw", tab=tab)["type"] == "drawn"
+    assert view.send(type="select", tab=None, mark=None)["items"] == len(explorer.selection) == 0
