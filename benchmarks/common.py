@@ -2,6 +2,9 @@ import time
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+import pandas as pd
+
 import rt_widgets as rt
 
 
@@ -27,3 +30,19 @@ def verdict(what: str, ratio: float, most: float) -> bool:
         f"  {what}: {ratio:.2f}, target {most:.2f} or less: {'met' if ratio <= most else 'MISSED'}"
     )
     return ratio <= most
+
+
+def ratings(raters: int, dialogues: int = 39_000) -> pd.DataFrame:
+    """Three turns per dialogue, each rated by the same three people out of `raters`."""
+    chance = np.random.default_rng(0)
+    item, turn, seat = np.indices((dialogues, 3, 3)).reshape(3, -1)
+    harm = chance.normal(size=(dialogues, 3))[item, turn] + chance.normal(0, 0.6, len(item))
+    rater = (chance.integers(raters, size=dialogues)[item] + seat) % raters
+    return pd.DataFrame(
+        {
+            "item": [f"d{number}" for number in item],
+            "part": [f"turn:{number + 1}" for number in turn],
+            "rater": [f"r{number}" for number in rater],
+            "value": np.digitize(harm, [0, 0.7, 1.3, 2]),
+        }
+    )

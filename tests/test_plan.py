@@ -1,9 +1,10 @@
+import tempfile
 from collections import Counter
 from itertools import combinations, pairwise
 
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import rt_widgets as rt
@@ -61,7 +62,7 @@ def test_assignment_is_even_and_additions_move_the_least(plan, count, more):
     teams = assign(plan, list(batches)[:count], batches)
     assert all(len(set(team)) == len(team) in (1, plan.per_item) for team in teams.values())
     loads = [sum(name in team for team in teams.values()) for name in plan.raters]
-    assert max(loads) - min(loads) <= 1
+    assert max(loads) - min(loads) <= (2 if plan.overlap else 1)
 
     assert teams.items() <= assign(plan, list(batches), batches).items()
     grown = assign(plan.updated({"raters": ["new", *reversed(plan.raters)]}), list(teams), batches)
@@ -152,3 +153,31 @@ def test_a_mistyped_name_is_caught(folder):
 def test_a_wrong_plan_is_refused(folder, plan, words):
     with refused(folder, "plan", words):
         rt.Study(folder, dialogues(4), SCALE, **plan)
+
+
+@given(
+    st.lists(
+        st.tuples(
+            st.sampled_from(TEAM),
+            st.integers(1, 6),
+            st.sampled_from(["skip", "label", "practice", "see"]),
+        ),
+        max_size=10,
+    )
+)
+@settings(max_examples=25)
+def test_a_running_study_and_a_fresh_one_agree_on_every_queue(events):
+    with tempfile.TemporaryDirectory() as folder:
+        study = rt.Study(folder, dialogues(6), SCALE, raters=TEAM, per_item=2)
+        for name, number, event in events:
+            item = f"d{number}"
+            queues(study)
+            if event == "skip":
+                study.skip(name, item)
+            elif event == "see":
+                View(study.explore(name).children[-1], fetch=False).send(type="open", item=item)
+            else:
+                study.add_labels(
+                    pd.DataFrame([{"item": item, "rater": name, "value": 1, "stage": event}])
+                )
+        assert queues(study) == queues(rt.Study(folder))

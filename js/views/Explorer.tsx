@@ -59,6 +59,7 @@ function Chart({ state }: Props) {
   const canvas = useRef<HTMLDivElement>(null);
   // Vega has escaped all text in the SVG. Its marks are known by their labels.
   useLayoutEffect(() => {
+    canvas.current?.querySelector("svg")?.setAttribute("role", "group");
     for (const node of canvas.current?.querySelectorAll("[role=graphics-symbol]") ?? []) {
       if (!chart?.marks.includes(node.ariaLabel ?? "")) continue;
       node.removeAttribute("aria-roledescription");

@@ -34,13 +34,15 @@ def alpha_interval(
 def left_out(counts: Ints, cluster: Ints, numbers: Floats, level: Level) -> Floats:
     """Alpha with each cluster left out in turn, from sums, at a cost linear in the units."""
     each = counts.astype(float)
-    size = each @ np.ones(each.shape[1])
+    size = each.sum(axis=1)
     totals = each.sum(axis=0) - cluster_sums(cluster, each)
     if level == "ordinal":  # The distances move with the totals, so each cluster has its own.
         ranks = _midranks(totals)
         pairs = (each / (size - 1)[:, None]).T @ each
         everyone = 2 * (ranks**2 @ pairs.sum(axis=1) - _dot(ranks @ pairs, ranks))
-        observed = everyone - np.bincount(cluster, _spread(each, ranks[cluster]) / (size - 1))
+        observed = everyone - np.bincount(
+            cluster, _spread(each, ranks.T.take(cluster, 1).T) / (size - 1)
+        )
         expected = _spread(totals, ranks)
     else:
         distance = _distances(numbers, each.sum(axis=0), level)
@@ -58,15 +60,16 @@ def _dot(a: Floats, b: Floats) -> Floats:
 
 
 def _midranks(totals: Floats) -> Floats:
-    ranks: Floats = totals.cumsum(axis=-1) - totals / 2
+    below = np.triu(np.ones((totals.shape[-1],) * 2), 1) + np.eye(totals.shape[-1]) / 2
+    ranks: Floats = (below.T @ totals.T).T
     return ranks
 
 
 def _spread(counts: Floats, points: Floats) -> Floats:
     """Per row, the squared distance summed over all ordered pairs of ratings."""
     weighted = counts * points
-    ones = np.ones(counts.shape[1])
-    return 2 * ((counts @ ones) * _dot(weighted, points) - (weighted @ ones) ** 2)
+    spread: Floats = 2 * (counts.sum(axis=1) * _dot(weighted, points) - weighted.sum(axis=1) ** 2)
+    return spread
 
 
 def _distances(numbers: Floats, totals: Floats, level: Level) -> Floats:

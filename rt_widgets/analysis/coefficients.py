@@ -28,9 +28,12 @@ def coefficients(
     width = int(used.sum())
     if len(sizes) * width**2 > MOST_CELLS:
         return row | {"note": f"Not computed: {width:,} distinct answers. Round or group them."}
-    every = np.bincount(unit * width + (used.cumsum() - 1)[value], minlength=len(sizes) * width)
-    every = every.reshape(-1, width)
-    counts, size = every[paired], sizes[paired]
+    # Stored value by value, which makes numpy's sums over a unit several times faster.
+    cells = (used.cumsum() - 1)[value] * len(sizes) + unit
+    every = np.bincount(cells, minlength=width * len(sizes)).reshape(width, -1).T
+    counts, size = (
+        (every, sizes) if paired.all() else (every.T.compress(paired, 1).T, sizes[paired])
+    )
     observed = float(((np.einsum("ij,ij->i", counts, counts) - size) / (size * (size - 1))).mean())
     row["observed"] = observed
     shares = (1 / size) @ counts / len(size)

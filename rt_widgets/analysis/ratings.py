@@ -55,8 +55,9 @@ class Ratings:
     @cached_property
     def units(self) -> pd.DataFrame:
         """Each unit's `item` and `part`."""
-        firsts = np.unique(self.unit, return_index=True)[1]
-        return self.rows[["item", "part"]].iloc[firsts].astype(object).reset_index(drop=True)
+        any_row = np.empty(self.unit.max(initial=-1) + 1, np.int64)
+        any_row[self.unit] = np.arange(len(self.unit))
+        return self.rows[["item", "part"]].iloc[any_row].astype(object).reset_index(drop=True)
 
     @property
     def title(self) -> str:
@@ -126,11 +127,13 @@ def codes_of(rows: pd.DataFrame, column: str) -> Ints:
 
 
 def units_of(rows: pd.DataFrame) -> Ints:
-    """Numbers each row's unit, from 0 in order of appearance."""
+    """Numbers each row's unit, from 0, item by item."""
     key = codes_of(rows, "item") * len(rows["part"].cat.categories) + codes_of(rows, "part")
     if "branch" in rows:
         key = key * (rows["branch"].to_numpy().max(initial=0) + 1) + rows["branch"].to_numpy()
-    return np.asarray(pd.factorize(key)[0], np.int64)
+    if key.max(initial=0) > 4 * len(key):  # Too sparse to count.
+        return np.asarray(pd.factorize(key, sort=True)[0], np.int64)
+    return np.asarray((np.bincount(key) > 0).cumsum() - 1, np.int64)[key]
 
 
 def split(
@@ -242,7 +245,7 @@ def _places(given: list[str], values: list[str]) -> dict[str, int]:
 def _check_once_each(ratings: Ratings) -> None:
     raters = len(ratings.rows["rater"].cat.categories)
     keys = ratings.unit * raters + ratings.codes("rater")
-    if (np.diff(np.sort(keys)) == 0).any():
+    if not np.diff(np.sort(keys, kind="stable")).all():
         row = ratings.rows[pd.Series(keys).duplicated().to_numpy()].iloc[0]
         raise StudyError(
             f"{row['rater']!r} rated item {value_text(row['item'])!r} ({row['part']}) more than "

@@ -86,11 +86,13 @@ def tidy(frame: pd.DataFrame) -> pd.DataFrame:
 
 
 def only(rows: pd.DataFrame, **wanted: Collection[str]) -> pd.DataFrame:
-    """The rows whose categorical columns hold the wanted entries."""
+    """The rows whose categorical columns, which have no gaps, hold the wanted entries."""
     keep = np.ones(len(rows), bool)
     for name, entries in wanted.items():
         column = rows[name].array
-        keep &= np.append(column.categories.isin(list(entries)), False)[column.codes]
+        known = column.categories.isin(list(entries))
+        if not known.all():
+            keep &= known[column.codes]
     return rows if keep.all() else rows[keep]
 
 
@@ -118,7 +120,7 @@ def rater_names(rows: pd.DataFrame, names: Iterable[object]) -> list[str]:
 
 def apart(rows: pd.DataFrame) -> pd.DataFrame:
     """A judge and a person who share a name are two raters: `ana` and `ana (judge)`."""
-    if rows["kind"].nunique() < 2:
+    if len(rows["kind"].cat.categories) < 2:
         return rows
     pairs = rows[["rater", "kind"]].drop_duplicates()
     shared = pairs.loc[pairs["rater"].duplicated(), "rater"]

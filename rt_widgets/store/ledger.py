@@ -27,7 +27,10 @@ class Save(NamedTuple):
 
 class Ledger:
     def __init__(self) -> None:
+        self.log: list[str] = []
+        """The item of each save, in order of arrival, for readers to see what is new."""
         self._by_id: dict[str, Save] = {}
+        self._desks: dict[str, list[tuple[Rater, str]]] = defaultdict(list)
         self._all: dict[tuple[Rater, str], dict[str, list[Save]]] = defaultdict(dict)
         self._current: dict[tuple[Rater, str], dict[str, Save]] = defaultdict(dict)
 
@@ -54,12 +57,12 @@ class Ledger:
             if copy <= save or copy not in saves:
                 return
             saves.remove(copy)
+        if item not in self._current[desk]:
+            self._desks[item].append(desk)
         saves.append(save)
+        self.log.append(item)
         self._by_id[save.submission] = save
         self._current[desk][item] = max(saves)
-
-    def __len__(self) -> int:
-        return len(self._by_id)
 
     def get(self, submission: str) -> Save | None:
         return self._by_id.get(submission)
@@ -67,6 +70,9 @@ class Ledger:
     def desks(self) -> list[tuple[Rater, str]]:
         """Each rater and stage that has a save."""
         return list(self._current)
+
+    def desks_of(self, item: str) -> list[tuple[Rater, str]]:
+        return self._desks.get(item, [])
 
     def current(self, rater: Rater, stage: str) -> Mapping[str, Save]:
         """By item, the save that stands."""

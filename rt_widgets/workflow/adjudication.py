@@ -72,8 +72,8 @@ class Adjudication(Sitting):
 
     def deck(self, form: str | None, have: Mapping[str, str | None], depth: int) -> Deck:
         with self.workspace.reading():
-            if self._saves_counted != len(self.workspace.labels.ledger):
-                self._saves_counted = len(self.workspace.labels.ledger)
+            if self._saves_counted != len(self.workspace.labels.ledger.log):
+                self._saves_counted = len(self.workspace.labels.ledger.log)
                 self._waiting = dict.fromkeys(self._disputes()["item"])
                 have = {}  # Cards carry other people's answers, which may have changed.
             deck = super().deck(form, have, depth)
@@ -145,7 +145,7 @@ class Adjudication(Sitting):
     def _written(self, saves: list[Submission], entry: Entry) -> None:
         """Spares a recount of all disputes when this save is the only news."""
         item = saves[0].item
-        only_news = self._saves_counted + len(saves) == len(self.workspace.labels.ledger)
+        only_news = self._saves_counted + len(saves) == len(self.workspace.labels.ledger.log)
         if only_news and set(entry.saw) == set(Case(self.workspace, item).saw):
             self._saves_counted += len(saves)
             if saves[0].answers:

@@ -161,9 +161,9 @@ def open_item(workspace: Workspace, item_id: str, viewer: Rater | None) -> tuple
         card.editable = {}
         case = Case(workspace, item)
         card.opinions = opinions(workspace, case, showing, anonymous=False)
-        for rater, stage in ledger.desks():
-            save = ledger.current(rater, stage).get(item_id)
-            if save and save.answered and stage == "adjudicate" and rater.kind in PEOPLE:
+        for rater, stage in ledger.desks_of(item_id):
+            save = ledger.current(rater, stage)[item_id]
+            if save.answered and stage == "adjudicate" and rater.kind in PEOPLE:
                 rows = workspace.labels.rows_of(save)
                 card.opinions.append(
                     showing.opinion(

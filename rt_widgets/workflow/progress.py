@@ -28,7 +28,12 @@ def progress(workspace: Workspace, queues: Queues) -> pd.DataFrame:
     rows = [
         _row(workspace, queues, rater) for rater in sorted(raters, key=lambda rater: rater[::-1])
     ]
-    return pd.DataFrame(rows, columns=list(_COLUMNS)).astype(_COLUMNS)
+    return pd.DataFrame(
+        {
+            name: pd.Series([row[name] for row in rows], dtype=kind)
+            for name, kind in _COLUMNS.items()
+        }
+    )
 
 
 def _row(workspace: Workspace, queues: Queues, rater: Rater) -> dict[str, object]:

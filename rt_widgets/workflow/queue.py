@@ -1,11 +1,11 @@
 """What is ahead of a rater. It follows from the plan and the labels; no cursor is stored."""
 
 import math
-from collections import defaultdict
 from collections.abc import Set
 
 from rt_widgets.core.raters import GOLD, Rater
 from rt_widgets.workflow.assignment import assign
+from rt_widgets.workflow.shares import Shares
 from rt_widgets.workflow.shuffle import draw, own_order, shared_order
 from rt_widgets.workflow.workspace import Workspace
 
@@ -20,13 +20,9 @@ class Queues:
     def ahead(self, rater: Rater) -> list[str]:
         self._prepare()
         plan = self._workspace.config.plan
-        if rater not in self._orders:
-            self._orders[rater] = own_order(plan.seed, rater, self._regular)
-        order = self._orders[rater]
         finished = self._workspace.finished(rater).keys()
-        if plan.raters:
-            own = self._share_of(rater.name) | finished
-            order = [item for item in order if item in own]
+        own = self._shares.owed_by(rater.name, self.team()) | finished if plan.raters else None
+        order = self._in_order(rater, own)
         spoiled = self._spoiled(rater)
         if plan.gold_rate:
             order = self._with_hidden_checks(rater, order, spoiled, plan.gold_rate)
@@ -61,43 +57,26 @@ class Queues:
         shared = shared_order(plan.seed, batches)
         self._position = {item: position for position, item in enumerate(shared)}
         self._regular = [item for item in shared if item not in checks]
-        self._orders: dict[Rater, list[str]] = {}
-        self._teams = assign(plan, self._regular, batches) if plan.raters else {}
-        self._shares: dict[str, set[str]] = defaultdict(set)
-        for item, team in self._teams.items():
-            for name in team:
-                self._shares[name].add(item)
+        self._orders: dict[Rater, tuple[Set[str] | None, list[str]]] = {}
+        self._shares = Shares(
+            workspace, assign(plan, self._regular, batches) if plan.raters else {}
+        )
+
+    def _in_order(self, rater: Rater, own: Set[str] | None) -> list[str]:
+        """The rater's `own` items, or all. They are sorted again only when they change."""
+        if rater not in self._orders or self._orders[rater][0] != own:
+            order = own_order(self._workspace.config.plan.seed, rater, self._regular, own)
+            self._orders[rater] = own, order
+        return self._orders[rater][1]
 
     def _spoiled(self, rater: Rater) -> Set[str]:
         """Items on which the rater can no longer give an independent answer."""
-        practised = self._workspace.labels.ledger.current(rater, "practice")
-        return self._workspace.exposed(rater) | {
-            i for i, save in practised.items() if save.answered
-        }
-
-    def _share_of(self, name: str) -> set[str]:
-        """The assignment, mended wherever someone has passed on an item or done another's."""
-        ledger, team = self._workspace.labels.ledger, self.team()
-        people = {*team, *(rater for rater, _ in ledger.desks() if rater.kind == "human")}
-        answered, passed, unusual = {}, {}, set[str]()
-        for rater in people:
-            saves, share = self._workspace.finished(rater), self._shares[rater.name]
-            answered[rater] = done = {item for item, save in saves.items() if save.answered}
-            passed[rater.name] = out = (saves.keys() | self._spoiled(rater)) - done
-            unusual |= (done - share) | (out & share)
-
-        own = self._shares[name] - unusual
-        seed = self._workspace.config.plan.seed
-        for item in unusual & self._teams.keys():
-            planned = self._teams[item]
-            free = [r.name for r in team if item not in answered[r] and item not in passed[r.name]]
-            stand_ins = sorted(
-                set(free) - set(planned), key=lambda n: draw(seed, "stand-in", n, item)
-            )
-            lacking = len(planned) - sum(item in done for done in answered.values())
-            if name in [*(n for n in planned if n in free), *stand_ins][: max(lacking, 0)]:
-                own.add(item)
-        return own
+        ledger = self._workspace.labels.ledger
+        saves = [
+            *ledger.current(rater, "practice").items(),
+            *ledger.current(rater, "adjudicate").items(),
+        ]
+        return self._workspace.seen.by(rater.name) | {item for item, save in saves if save.answered}
 
     def _known(self) -> list[str]:
         ledger = self._workspace.labels.ledger

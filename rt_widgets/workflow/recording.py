@@ -34,15 +34,15 @@ class Verdict:
 def is_revisit(workspace: Workspace, rater: Rater, item: str) -> bool:
     """Whether an answer now would not be independent of other people's."""
     ledger = workspace.labels.ledger
-    if item in workspace.exposed(rater):
+    ruled = ledger.current(rater, "adjudicate").get(item)
+    if item in workspace.seen.by(rater.name) or (ruled and ruled.answered):
         return True
     first = ledger.current(rater, "label").get(item)
     if not (first and first.answered):
         return False
     return item in workspace.seen.by(None) or any(
-        save.answered
-        for other, stage in ledger.desks()
-        if stage == "adjudicate" and (save := ledger.current(other, stage).get(item))
+        stage == "adjudicate" and ledger.current(other, stage)[item].answered
+        for other, stage in ledger.desks_of(item)
     )
 
 

@@ -33,9 +33,9 @@ class Case:
         ledger = workspace.labels.ledger
         self.votes = [
             Vote(rater, stage, save, workspace.answers(save))
-            for rater, stage in sorted(ledger.desks())
+            for rater, stage in sorted(ledger.desks_of(item.id))
             if rater.kind in PEOPLE and stage in ("label", "revisit")
-            for save in ledger.every(rater, stage).get(item.id, ())
+            for save in ledger.every(rater, stage)[item.id]
             if save.answered
             and save.item_hash == item.hash
             and (
@@ -92,10 +92,9 @@ class Case:
         ledger = self._workspace.labels.ledger
         return [
             row
-            for rater, stage in ledger.desks()
+            for rater, stage in ledger.desks_of(self.item.id)
             if stage == "adjudicate" and rater.kind in PEOPLE
-            if (save := ledger.current(rater, stage).get(self.item.id))
-            for row in self._workspace.labels.rows_of(save)
+            for row in self._workspace.labels.rows_of(ledger.current(rater, stage)[self.item.id])
             if row["status"] == "ok"
         ]
 

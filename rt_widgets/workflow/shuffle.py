@@ -1,7 +1,7 @@
 """Seeded orders. They come from hashes, so they are the same on every machine and release."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 
 from rt_widgets.core.raters import Rater
 
@@ -19,15 +19,14 @@ def shared_order(seed: int, batches: Mapping[str, int]) -> list[str]:
     return sorted(batches, key=lambda item: (batches[item], draw(seed, "order", item)))
 
 
-def own_order(seed: int, rater: Rater, shared: Sequence[str]) -> list[str]:
+def own_order(seed: int, rater: Rater, shared: Sequence[str], own: Set[str] | None) -> list[str]:
     """Reshuffled inside blocks: raters overlap early, yet no item always follows another."""
-    return [
-        item
-        for start in range(0, len(shared), BLOCK)
-        for item in sorted(
-            shared[start : start + BLOCK], key=lambda i: draw(seed, "own", *rater, i)
-        )
+    places = [
+        (position // BLOCK, draw(seed, "own", *rater, item), item)
+        for position, item in enumerate(shared)
+        if own is None or item in own
     ]
+    return [item for _, _, item in sorted(places)]
 
 
 def side_order(seed: int, rater: Rater, item: str, names: Sequence[str]) -> list[str]:

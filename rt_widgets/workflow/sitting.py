@@ -85,7 +85,7 @@ class Sitting:
         self._queues = queues
         self._writers: dict[Rater, Writer] = {}
         self._tokens: dict[str, tuple[str, list[str]]] = {}
-        self._dealt: dict[tuple[str, str | None], str] = {}
+        self._dealt: dict[object, str] = {}
 
     @property
     def key(self) -> str:
@@ -110,10 +110,11 @@ class Sitting:
                 tokens = []
                 for item in ids:
                     base = saves[item].submission if item in saves else None
-                    token = self._dealt.get((item, base), "")
+                    state = item, base, bool(base) and is_revisit(self.workspace, self.rater, item)
+                    token = self._dealt.get(state, "")
                     if form != rubric.hash or have.get(token, "") != base:
                         card = self._card(item, saves.get(item))
-                        token = self._dealt[item, base] = card.token
+                        token = self._dealt[state] = card.token
                         cards[token] = card
                     tokens.append(token)
                 return tokens

@@ -2,7 +2,7 @@
 
 import threading
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -76,21 +76,16 @@ class Workspace:
         return answers_in(rows), rows[0]["note"] if rows else None
 
     def finished(self, rater: Rater, stage: str = "label") -> Mapping[str, Save]:
-        """By item, the save that stands. A skip lapses when the item's text is corrected."""
+        """By item, the save that stands."""
         saves = self.labels.ledger.current(rater, stage)
         lapsed = {
-            item
-            for item, text in self.items.replaced.items()
-            if item in saves and not saves[item].answered and saves[item].item_hash != text
+            i for i in self.items.replaced.keys() & saves.keys() if self.has_lapsed(i, saves[i])
         }
-        return (
-            {item: save for item, save in saves.items() if item not in lapsed} if lapsed else saves
-        )
+        return {i: save for i, save in saves.items() if i not in lapsed} if lapsed else saves
 
-    def exposed(self, rater: Rater) -> Set[str]:
-        """The items for which `rater` has seen other people's answers, or the known ones."""
-        ruled = self.labels.ledger.current(rater, "adjudicate")
-        return self.seen.by(rater.name) | {item for item, save in ruled.items() if save.answered}
+    def has_lapsed(self, item: str, save: Save) -> bool:
+        """A skip lapses when the item's text is corrected."""
+        return not save.answered and self.items.replaced.get(item, save.item_hash) != save.item_hash
 
     def write(
         self,
