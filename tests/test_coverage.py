@@ -23,11 +23,11 @@ def as_table(ratings):
     return pd.DataFrame({"item": item, "part": part, "rater": rater, "value": ratings.ravel()})
 
 
-def assert_covers(table, name, truth, trials=TRIALS, within=0.02):
+def assert_covers(table, name, truth):
     covered = (table[f"{name}_low"] <= truth) & (truth <= table[f"{name}_high"])
     print(f"{name}: {covered.mean():.1%} of {len(table)}")
-    assert len(table) == trials
-    assert covered.mean() == pytest.approx(0.95, abs=within)
+    assert len(table) == TRIALS
+    assert 0.93 <= covered.mean() <= 0.97
 
 
 @pytest.mark.parametrize("level", ["nominal", "ordinal", "interval"])
@@ -43,7 +43,7 @@ def test_the_interval_for_alpha_covers(level):
 def test_the_intervals_for_win_rates_and_strengths_cover():
     chance, strength, trials = np.random.default_rng(0), np.array([0.6, 0, -0.6]), []
     odds = 1 / (1 + np.exp(-np.subtract.outer(strength, strength)))
-    for _ in range(400):
+    for _ in range(TRIALS):
         left = chance.integers(3, size=120)
         right = (left + chance.integers(1, 3, size=120)) % 3
         luck = np.where(
@@ -53,14 +53,14 @@ def test_the_intervals_for_win_rates_and_strengths_cover():
         table = as_table(winner[:, None]).rename(columns={"value": "winner"})
         found = rt.win_rates(table.assign(left=left.repeat(3), right=right.repeat(3)))
         trials.append(found[found["model"] == "0"])
-    assert_covers(pd.concat(trials), "strength", 0.6, trials=400, within=0.03)
-    assert_covers(pd.concat(trials), "win_rate", odds[0, 1:].mean(), trials=400, within=0.03)
+    assert_covers(pd.concat(trials), "strength", 0.6)
+    assert_covers(pd.concat(trials), "win_rate", odds[0, 1:].mean())
 
 
 def test_the_interval_for_severity_covers():
-    table = as_table(correlated_ratings(np.random.default_rng(0), 600 * 40))
+    table = as_table(correlated_ratings(np.random.default_rng(0), TRIALS * 40))
     found = rt.severity(table.assign(question=table["item"] // 40))
-    assert_covers(found[found["rater"] == "0"], "severity", 0, trials=600, within=0.03)
+    assert_covers(found[found["rater"] == "0"], "severity", 0)
 
 
 def test_rating_the_items_needed_gives_about_the_width_wanted():

@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from rt_widgets.analysis.intervals import named, share_interval
-from rt_widgets.analysis.ratings import Ratings, split
+from rt_widgets.analysis.ratings import Ratings
+from rt_widgets.analysis.split import split
 from rt_widgets.analysis.tables import (
     Data,
     apart,

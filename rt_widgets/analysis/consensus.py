@@ -8,8 +8,9 @@ from typing import get_args
 import numpy as np
 import pandas as pd
 
-from rt_widgets.analysis.ratings import Ratings, split
+from rt_widgets.analysis.ratings import Ratings
 from rt_widgets.analysis.rulings import Key, Ruling, rulings
+from rt_widgets.analysis.split import split
 from rt_widgets.analysis.tables import Data, first_pass, frame_of, tidy
 from rt_widgets.analysis.votes import Method, count_votes
 from rt_widgets.core.errors import StudyError, brief, suggest

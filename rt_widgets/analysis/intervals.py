@@ -19,7 +19,7 @@ def t_quantile(clusters: int) -> float:
 
 
 def cluster_sums(cluster: Ints, columns: Floats) -> Floats:
-    return np.stack([np.bincount(cluster, column) for column in columns.T]).T
+    return np.array([np.bincount(cluster, column) for column in columns.T], float).T
 
 
 def jackknife_error(left_out: Floats) -> float:

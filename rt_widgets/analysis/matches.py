@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from rt_widgets.analysis.ratings import split
+from rt_widgets.analysis.split import split
 from rt_widgets.analysis.tables import Data, first_pass, frame_of, only, tidy
 from rt_widgets.core.errors import StudyError, listing, suggest
 from rt_widgets.core.rubric import Question

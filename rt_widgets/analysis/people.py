@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from rt_widgets.analysis.ratings import Level, Ratings, split
+from rt_widgets.analysis.ratings import Level, Ratings
+from rt_widgets.analysis.split import split
 from rt_widgets.analysis.tables import Data, first_pass, frame_of, only, tidy
 from rt_widgets.core.view import StudyView
 

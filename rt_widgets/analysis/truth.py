@@ -6,7 +6,8 @@ from typing import NamedTuple
 import pandas as pd
 
 from rt_widgets.analysis.consensus import settle
-from rt_widgets.analysis.ratings import Ratings, split
+from rt_widgets.analysis.ratings import Ratings
+from rt_widgets.analysis.split import split
 from rt_widgets.analysis.tables import Data, frame_of, only, rater_names, tidy
 from rt_widgets.core.errors import StudyError
 from rt_widgets.core.raters import KINDS, PEOPLE, clean_name

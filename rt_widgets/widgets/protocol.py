@@ -9,8 +9,8 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field
 
 from rt_widgets.workflow.cards import Card
+from rt_widgets.workflow.deck import Deck, Entry
 from rt_widgets.workflow.form import Form
-from rt_widgets.workflow.sitting import Deck, Entry
 
 
 class Fetch(BaseModel):

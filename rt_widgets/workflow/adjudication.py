@@ -14,12 +14,13 @@ from rt_widgets.core.rubric import Option, Question, Rubric
 from rt_widgets.core.text import checked_text
 from rt_widgets.store.ledger import Save
 from rt_widgets.workflow.cards import Card, Showing
+from rt_widgets.workflow.deck import Deck, Entry
 from rt_widgets.workflow.form import Form, form_of, form_question
 from rt_widgets.workflow.opinions import opinions
 from rt_widgets.workflow.queue import Queues
 from rt_widgets.workflow.recording import Verdict, filed
 from rt_widgets.workflow.ruling import Case
-from rt_widgets.workflow.sitting import Deck, Entry, Sitting
+from rt_widgets.workflow.sitting import Sitting
 from rt_widgets.workflow.workspace import Workspace
 
 _HELP = {

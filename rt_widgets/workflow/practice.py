@@ -3,7 +3,8 @@
 from rt_widgets.core.labels import Submission
 from rt_widgets.store.ledger import Save
 from rt_widgets.workflow.cards import Card, Showing
-from rt_widgets.workflow.sitting import Entry, Sitting
+from rt_widgets.workflow.deck import Entry
+from rt_widgets.workflow.sitting import Sitting
 
 
 class Practice(Sitting):

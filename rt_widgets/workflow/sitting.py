@@ -4,8 +4,6 @@ import json
 import time
 from collections.abc import Mapping
 
-from pydantic import BaseModel, Field
-
 from rt_widgets.core.answers import Answers
 from rt_widgets.core.errors import StudyError
 from rt_widgets.core.labels import Submission, extra_of
@@ -16,6 +14,7 @@ from rt_widgets.store.config import archived_rubrics
 from rt_widgets.store.ledger import Save
 from rt_widgets.store.segments import Writer
 from rt_widgets.workflow.cards import Card, Showing, token_for
+from rt_widgets.workflow.deck import Deck, Entry
 from rt_widgets.workflow.form import Form, form_of
 from rt_widgets.workflow.queue import Queues
 from rt_widgets.workflow.recording import REVISIT, Verdict, filed, is_revisit
@@ -34,44 +33,6 @@ _REPLACED = (
     "You had already answered that item in another window. These answers replace those, which "
     "are kept in the history."
 )
-
-
-class Deck(BaseModel):
-    """Where the rater stands. The lists hold tokens."""
-
-    form: Form | None
-    """None when the browser has it already."""
-    cards: list[Card]
-    """Those that the browser lacks."""
-    behind: list[str]
-    ahead: list[str]
-    set_aside: list[str]
-    """Skipped items, for a second look once nothing is ahead."""
-    done: int
-    skipped: int
-    remaining: int
-    warnings: list[str]
-    now: float
-    """Python's clock, in seconds since 1970."""
-
-
-class Entry(BaseModel):
-    """One save, as the browser keeps it until it is confirmed."""
-
-    id: str = Field(pattern=r"^[0-9a-f]{32}$")
-    token: str
-    form: str
-    """The hash of the form that was on screen."""
-    base: str | None
-    """The rater's earlier save for this item, as far as the browser knew."""
-    answers: Answers | None
-    """None for a skip."""
-    reason: str | None
-    saw: list[str] = []
-    """The card's `saw`."""
-    seconds: float = Field(ge=0, allow_inf_nan=False)
-    made_at: float
-    """When the rater pressed the key, on the clock of `Deck.now`."""
 
 
 class Sitting:

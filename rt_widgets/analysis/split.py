@@ -1,0 +1,151 @@
+"""Splits a table into one set of comparable ratings per question, and per tag."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import get_args
+
+import numpy as np
+import pandas as pd
+
+from rt_widgets.analysis.ratings import Level, Ratings, codes_of, tags_text, units_of
+from rt_widgets.analysis.tables import Data, only, value_text
+from rt_widgets.core.errors import StudyError, at, brief, listing, suggest
+from rt_widgets.core.rubric import Question
+from rt_widgets.core.text import as_number
+
+
+def split(
+    data: Data,
+    rows: pd.DataFrame,
+    question: str | None = None,
+    level: Level | None = None,
+    order: Sequence[object] | None = None,
+    each_tag: bool = True,
+) -> list[Ratings]:
+    """The ratings in `rows`, which are tidy rows of `data`. Free text is left out."""
+    if level is not None and level not in get_args(Level):
+        raise StudyError(f"There is no level {brief(level)}. {suggest(level, get_args(Level))}")
+    rows = only(rows, status=["ok"])
+    found: list[Ratings] = []
+    for name, asked in _questions(data, rows, question).items():
+        answers = only(rows, question=[name])
+        with at(f"Question {name!r}"):
+            if asked.type == "tags" if asked else _looks_like_tags(answers):
+                sets = _tag_sets(name, answers, asked)
+                found += sets.per_tag() if each_tag else [sets]
+            else:
+                # A choice has no order unless the caller names it and says so.
+                fits = question or not asked or asked.type == "scale"
+                found.append(
+                    _single(name, answers, asked, *((level, order) if fits else (None, None)))
+                )
+    return found
+
+
+def _questions(data: Data, rows: pd.DataFrame, wanted: str | None) -> dict[str, Question | None]:
+    known: dict[str, Question | None]
+    if isinstance(data, pd.DataFrame):
+        known = dict.fromkeys(rows["question"].unique()) or {wanted or "value": None}
+    else:
+        known = {one.name: one for one in data._rubric.questions if one.type != "text"}
+    if wanted is None:
+        return known
+    if not isinstance(wanted, str) or wanted not in known:
+        raise StudyError(f"No question with options is named {wanted!r}. {suggest(wanted, known)}")
+    return {wanted: known[wanted]}
+
+
+def _single(
+    name: str,
+    rows: pd.DataFrame,
+    asked: Question | None,
+    level: Level | None,
+    order: Sequence[object] | None,
+) -> Ratings:
+    if rows["value"].hasnans:
+        rows = rows[rows["value"].notna()]
+    column = rows["value"].array
+    given = list(column.categories[np.bincount(column.codes, minlength=len(column.categories)) > 0])
+    if asked and asked.type == "pick":
+        level, ordered = "nominal", False
+        values = [*sorted(set(given) - {*asked.values}), *asked.values]
+    else:
+        scale = asked is not None and asked.type == "scale"
+        level = level or ("ordinal" if scale else "nominal")
+        values, ordered = _scale(given, asked.values if asked and order is None else order, level)
+        ordered &= scale or level != "nominal" or asked is None
+    places = _places(given, values)
+    positions = np.array([places.get(one, -1) for one in column.categories], np.int64)
+    value = pd.Categorical.from_codes(
+        positions[column.codes], pd.Index(values, dtype=object), validate=False
+    )
+    ratings = Ratings(name, rows.assign(value=value), level, ordered, asked=asked)
+    if level == "ratio" and (ratings.numbers < 0).any():
+        raise StudyError("The ratio level needs values of 0 or more. Use level='interval'.")
+    _check_once_each(ratings)
+    return ratings
+
+
+def _scale(
+    given: list[str], order: Sequence[object] | None, level: Level
+) -> tuple[list[str], bool]:
+    """The possible answers, and whether their order means something."""
+    if order is not None:
+        values = [value_text(value) for value in order]
+        if isinstance(order, str) or len(set(values)) < len(values):
+            raise StudyError(f"`order` must list each answer once, not be {brief(order)}.")
+        return values, True
+    numbers = {number: value for value in given if (number := as_number(value)) is not None}
+    if None not in map(as_number, given):
+        return [numbers[number] for number in sorted(numbers)], True
+    if level != "nominal":
+        raise StudyError(
+            f"The {level} level needs to know which answer is higher. "
+            f"Pass `order=[...]` with {listing(given)} from low to high."
+        )
+    return sorted(given), False
+
+
+def _places(given: list[str], values: list[str]) -> dict[str, int]:
+    """Where each given answer stands among `values`. `2.0` finds `2`."""
+    by_number = {as_number(value): place for place, value in enumerate(values)}
+    by_number.pop(None, None)
+    by_text = {value.strip(): place for place, value in enumerate(values)}
+    places = {one: by_text.get(one, by_number.get(as_number(one), -1)) for one in given}
+    if strays := [one for one in given if places[one] < 0]:
+        raise StudyError(
+            f"{listing(strays)} is not among {listing(values, most=24)}. "
+            "Mend it, or add it to `order`."
+        )
+    return places
+
+
+def _check_once_each(ratings: Ratings) -> None:
+    raters = len(ratings.rows["rater"].cat.categories)
+    keys = ratings.unit * raters + ratings.codes("rater")
+    if not np.diff(np.sort(keys, kind="stable")).all():
+        row = ratings.rows[pd.Series(keys).duplicated().to_numpy()].iloc[0]
+        raise StudyError(
+            f"{row['rater']!r} rated item {value_text(row['item'])!r} ({row['part']}) more than "
+            "once. Keep one row per rater, or tell the rows apart in a `part` or `question` column."
+        )
+
+
+def _looks_like_tags(rows: pd.DataFrame) -> bool:
+    """In a copy of `labels()`, only tags take several rows in one save, or none."""
+    if "submission" not in rows:
+        return False
+    several = rows.duplicated(["submission", "item", "part", "rater"]) & rows["submission"].notna()
+    return bool(several.any() or rows["value"].hasnans)
+
+
+def _tag_sets(name: str, rows: pd.DataFrame, asked: Question | None) -> Ratings:
+    answer = units_of(rows) * len(rows["rater"].cat.categories) + codes_of(rows, "rater")
+    _, firsts, which = np.unique(answer, return_index=True, return_inverse=True)
+    tagged, tags = rows["value"].notna().to_numpy(), defaultdict(set)
+    for number, tag in zip(which[tagged].tolist(), rows["value"][tagged].tolist(), strict=True):
+        tags[number].add(tag)
+    texts = np.full(len(firsts), tags_text([]), object)
+    texts[list(tags)] = [tags_text(one) for one in tags.values()]
+    answers = rows.iloc[firsts].assign(value=pd.Categorical(texts))
+    return Ratings(name, answers, asked=asked, tag_sets=True)
