@@ -139,7 +139,7 @@ class Study:
         *,
         cause: str | None = None,
         note: str | None = None,
-        gold: bool = False,
+        gold: bool | None = None,
     ) -> None:
         """Save `answers`, replacing the rater's earlier ones. They are on disk when this returns.
 
@@ -147,7 +147,8 @@ class Study:
         `{"harm": {"turn:1": 0, "turn:2": 3}, "tags": ["Theft"]}`.
 
         With `stage="adjudicate"` they need cover only what is disputed, `cause` is `rater_slip`,
-        `unclear_guideline` or `ambiguous_item`, and `gold` makes this a known-answer item.
+        `unclear_guideline` or `ambiguous_item`, and `gold` makes this a known-answer item, or if
+        False, no longer one.
         """
         with self._workspace.saving():
             submit(self._workspace, rater, item, answers, stage, note, Verdict(cause, gold))

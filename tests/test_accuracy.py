@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import rt_widgets as rt
-from tests.helpers import dialogue, long_table, reference, rows
+from tests.helpers import dialogue, long_table, rate, reference, rows
 
 FIGURES = ["accuracy", "precision", "recall", "f1", "cohen_kappa"]
 
@@ -55,9 +55,29 @@ def test_tags_are_scored_one_by_one(folder):
     [
         ({"truth": "gold"}, "no known answers"),
         ({"truth": "anna"}, "Did you mean 'ana'"),
-        ({"positive": "z"}, "`positive`"),
+        ({"positive": ["x", "z"]}, "`positive`"),
     ],
 )
 def test_a_wrong_truth_or_positive_is_named(options, words):
     with pytest.raises(rt.StudyError, match=words):
         rt.accuracy(long_table(ana="x y", bo="x y"), **options)
+
+
+def test_two_raters_cannot_be_right_by_construction(study):
+    for item, (ana, bo) in {"d1": "00", "d2": "11", "d3": "04"}.items():
+        rate(study, item, ana=ana, bo=bo)
+    rate(study, "d4", ana="2")
+    assert (
+        rows(rt.accuracy(study), "truth", "n", "unresolved", "accuracy")
+        == [("consensus", 2, 1, None)] * 2
+    )
+    study.submit("lead", "d3", {"harm": 4}, stage="adjudicate", gold=True)
+    assert rows(rt.accuracy(study), "truth", "n", "unresolved", "accuracy") == [
+        ("consensus", 3, 0, 2 / 3),
+        ("consensus", 3, 0, 1),
+    ]
+
+
+def test_an_index_named_like_a_column_is_harmless():
+    table = long_table(ana="x y", bo="x x").set_index("item", drop=False)
+    assert rows(rt.accuracy(table, "ana"), "accuracy") == [(0.5,)]

@@ -43,7 +43,7 @@ def test_judges_and_abstentions(study):
         table(("d1", "ana", 1), ("d2", "ana", None), kind="judge", status=["ok", "abstained"])
     )
     assert rows(rt.accuracy(study), "rater", "n", "abstained", "accuracy") == [
-        ("ana", 2, 0, 1),
+        ("ana", 0, 0, None),
         ("ana (judge)", 1, 1, 1),
     ]
     assert rt.agreement(study)["raters"][0] == 1

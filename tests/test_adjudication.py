@@ -149,7 +149,7 @@ def test_an_item_can_become_a_known_answer(study):
     practice.save(practice.card("d1"), harm(0, 0))
     (known,) = practice.fetch().card("d1")["opinions"]
     assert (known["answers"], known["remarks"][0]["text"]) == (harm(0, 2), "Because")
-    assert rows(rt.accuracy(study), "rater", "accuracy") == [("ana", 0.5), ("bo", 1)]
+    assert rows(rt.accuracy(study, "gold"), "rater", "accuracy") == [("ana", 0.5), ("bo", 1)]
 
 
 def test_a_skipped_dispute_waits_for_another_adjudicator(study):

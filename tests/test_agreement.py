@@ -272,3 +272,26 @@ def test_kappas_interval_matches_a_jackknife_done_by_hand():
         others = [one(table[table["item"] != gone], by="pair")[name] for gone in range(6)]
         reach = 2.570582 * np.sqrt(5 * np.var(others)) / (1 - row[name] ** 2)
         assert row[f"{name}_low"] == pytest.approx(np.tanh(np.arctanh(row[name]) - reach), abs=1e-5)
+
+
+def test_a_tables_own_words_for_kind_are_pointed_out():
+    table = long_table(a="0 1 1", b="0 1 0", c="1 1 1")
+    with pytest.raises(rt.StudyError, match="`status` 'done'"):
+        rt.agreement(table.assign(status="done"))
+    with pytest.warns(rt.StudyWarning, match="3 of 9 rows have the `kind` 'expert'"):
+        rt.agreement(table.assign(kind=["human"] * 6 + ["expert"] * 3))
+
+
+def test_an_unused_scale_point_leaves_its_gap_in_quadratic_kappa():
+    table = long_table(a="1 2 5 5 1 2", b="2 2 5 2 1 1")
+    whole, gappy = (
+        rt.agreement(table, by="pair", order=order)["cohen_kappa_quadratic"][0]
+        for order in (range(1, 6), None)
+    )
+    assert gappy == pytest.approx(whole) == 1 - 6 * 11 / 178
+
+
+def test_an_ordered_categorical_gives_the_order():
+    table = long_table(a="none low medium high high low", b="low low high high medium none")
+    table["value"] = pd.Categorical(table["value"], ["none", "low", "medium", "high"], ordered=True)
+    assert rt.agreement(table, level="ordinal")["alpha"][0] == pytest.approx(0.75, abs=1e-3)

@@ -63,7 +63,7 @@ def test_filters_narrow_the_selection_and_refresh_keeps_them(study):
     explorer = study.explore()
     _, field, value, raters, refresh = explorer.children[0].children
     assert [label for label, _ in field.options] == ["topic"]
-    value.label, raters.value = "a", ["bo", "cy"]
+    value.label, raters.label = "a", "all but ana"
     assert set(explorer.selection["item"]) == {"d1"}
     rate(study, "d2", cy="1 1")
     refresh.click()

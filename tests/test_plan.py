@@ -85,7 +85,9 @@ def test_a_newcomer_takes_only_unfinished_work(folder):
 def test_someone_who_leaves_keeps_their_work_and_hands_over_the_rest(folder):
     work(rt.Study(folder, dialogues(40), SCALE, raters=TEAM, per_item=2), "bo", 8)
     rest = ["ana", "cy", "di"]
-    assert list(coverage(rt.Study(folder, raters=rest), rest).values()) == [2] * 40
+    with pytest.warns(rt.StudyWarning, match="'bo' left"):
+        study = rt.Study(folder, raters=rest)
+    assert list(coverage(study, rest).values()) == [2] * 40
 
 
 def test_working_moves_nobody_elses_queue(folder):
@@ -181,3 +183,10 @@ def test_a_running_study_and_a_fresh_one_agree_on_every_queue(events):
                     pd.DataFrame([{"item": item, "rater": name, "value": 1, "stage": event}])
                 )
         assert queues(study) == queues(rt.Study(folder))
+
+
+def test_an_old_cell_that_drops_a_rater_says_so(folder):
+    rt.Study(folder, dialogues(4), SCALE, raters=["ana", "bo"])
+    rt.Study(folder, raters=["ana", "bo", "cy"])
+    with pytest.warns(rt.StudyWarning, match="'cy' left the plan"):
+        rt.Study(folder, raters=["ana", "bo"])

@@ -25,7 +25,8 @@ def test_reference_strengths(ties, judge):
     assert found.set_index("model")["strength"].to_dict() == pytest.approx(
         wanted["log_strength"], abs=1e-6
     )
-    assert list(found["model"]) == wanted["ranking"]
+    strengths = wanted["log_strength"]
+    assert list(found["model"]) == sorted(wanted["ranking"], key=lambda m: (-strengths[m], m))
 
 
 def test_a_tie_is_half_a_win_and_both_bad_is_none():

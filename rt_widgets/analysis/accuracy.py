@@ -14,10 +14,9 @@ from rt_widgets.analysis.split import split
 from rt_widgets.analysis.tables import (
     Data,
     apart,
-    frame_of,
     only,
     positions_by,
-    tidy,
+    rows_of,
     value_text,
 )
 from rt_widgets.analysis.truth import find_truth, with_truth
@@ -26,7 +25,7 @@ from rt_widgets.core.raters import PEOPLE
 
 _OBVIOUS_POSITIVES = [("0", "1"), ("no", "yes"), ("false", "true"), ("absent", "present")]
 _COLUMNS = [
-    *("rater", "kind", "question", "tag", "n", "abstained"),
+    *("rater", "kind", "question", "tag", "truth", "n", "abstained", "unresolved"),
     *(
         "accuracy",
         "accuracy_low",
@@ -50,20 +49,23 @@ def accuracy(
     Args:
         data: A study, or a long table with `item`, `rater` and `value`.
         truth: A rater's name, else `gold` (the known answers) or `consensus` (the people's). By
-            default the known answers if there are any, and otherwise the consensus.
+            default the known answers that came with the items, or else the consensus.
         positive: The answer, or list of answers, that precision and recall are about. All figures
             then treat the question as positive or not. `yes`, `true` and `1` need no saying.
         question: Only this question.
     """
-    rows = tidy(frame_of(data))
-    truths, rest, by_consensus = find_truth(data, rows, truth, question)
+    rows = rows_of(data)
+    truths, rest, name, by_consensus = find_truth(data, rows, truth, question)
     rest = apart(only(rest, kind=[*PEOPLE, "judge", "scorer"], stage=["label", "source"]))
     positives = None if positive is None else _texts(positive)
-    found = []
+    found, offered = [], set()
     for ratings in split(data, rest, question, each_tag=False):
         known = truths.get(ratings.question)
         if known is None or known.empty:
             continue
+        tied, known = known[known["truth"].isna()], known[known["truth"].notna()]
+        unresolved = with_truth(ratings.rows, tied)["rater"].value_counts()
+        offered |= {*ratings.values, *known["truth"]}
         withheld = only(rest, question=[ratings.question], status=["abstained"])
         abstained = (
             with_truth(withheld, known)
@@ -80,11 +82,12 @@ def accuracy(
                 own = scored.get(rater, table.iloc[:0])
                 kind = own["kind"].iloc[0] if len(own) else abstained["first"][rater]
                 row = {"rater": rater, "kind": kind, "question": ratings.question, "tag": tag}
-                row |= _figures(own, chosen) | {"abstained": abstained["size"].get(rater, 0)}
-                flattered = by_consensus and kind in PEOPLE
-                found.append(row | {"note": "Their own votes are part of the truth." * flattered})
-    if positives and found and all(row["n"] and "precision" not in row for row in found):
-        raise StudyError(f"No question has the answer {listing(positives)}. Check `positive`.")
+                row |= {"truth": name, "abstained": abstained["size"].get(rater, 0)}
+                row["unresolved"] = unresolved.get(rater, 0)
+                scoring = _own_votes if by_consensus and kind in PEOPLE else _figures
+                found.append(row | {"note": ""} | scoring(own, chosen))
+    if found and (strays := [one for one in positives or () if one not in offered]):
+        raise StudyError(f"No question has the answer {listing(strays)}. Check `positive`.")
     return pd.DataFrame(found, columns=_COLUMNS)
 
 
@@ -115,6 +118,16 @@ def _positives(table: pd.DataFrame, ratings: Ratings, given: list[str] | None) -
         if {value.lower() for value in values} <= {no, yes}:
             return [value for value in values if value.lower() == yes] or [yes]
     return []
+
+
+def _own_votes(table: pd.DataFrame, positives: list[str]) -> dict[str, Any]:
+    """Against a consensus that they are part of, someone can be wrong only where outvoted."""
+    table = table[table["source"] != "single"]
+    if not ((table["raters"] > 2) | (table["source"] == "adjudicated")).any():
+        note = "Undefined: it takes three raters, or an adjudicator, to outvote someone."
+        return {"n": len(table), "note": note}
+    note = "Their own votes are part of the truth, and ties are left out. Both flatter them."
+    return _figures(table, positives) | {"note": note}
 
 
 def _figures(table: pd.DataFrame, positives: list[str]) -> dict[str, Any]:

@@ -11,7 +11,7 @@ import pandas as pd
 from rt_widgets.analysis.ratings import Ratings
 from rt_widgets.analysis.rulings import Key, Ruling, rulings
 from rt_widgets.analysis.split import split
-from rt_widgets.analysis.tables import Data, first_pass, frame_of, tidy
+from rt_widgets.analysis.tables import Data, first_pass, rows_of
 from rt_widgets.analysis.votes import Method, count_votes
 from rt_widgets.core.errors import StudyError, brief, suggest
 from rt_widgets.core.rubric import ANY_CANDIDATE
@@ -49,7 +49,7 @@ def consensus(
         order: The answers from low to high, for a table.
         raters: Only these raters' votes, without adjudications.
     """
-    rows = tidy(frame_of(data))
+    rows = rows_of(data)
     tables = [one.table[_COLUMNS] for one in settle(data, rows, method, question, order, raters)]
     tables = [table for table in tables if len(table)]
     return (
@@ -95,6 +95,12 @@ def _settle(
         ratings = ratings.where(_still_asked(ratings.rows, condition, wanted))
         if condition.ratings.is_pick:  # "Clearly better" said of the loser is no vote.
             ratings = ratings.where(_backed_the_winner(ratings.rows, condition))
+            name, won = condition.ratings.question, _winners(condition)
+            ruled = {
+                key: one
+                for key, one in ruled.items()
+                if one.under.get(name) in (None, won.get(key[0]))
+            }
         asked = _still_asked(pd.DataFrame(list(ruled), columns=["item", "part"]), condition, wanted)
         ruled = {key: ruled[key] for key, keep in zip(ruled, asked, strict=True) if keep}
 
@@ -104,7 +110,9 @@ def _settle(
         ["unresolved", "model", "single", "majority"],
         "unanimous",
     )
-    table = table.assign(source=source.astype(object), flagged=False, reopened=False)
+    table = table.assign(
+        source=source.astype(object), voted=table["value"], flagged=False, reopened=False
+    )
     if ruled:
         table = _overrule(table, ruled)
     backing = ratings.rows["value"].to_numpy(object) == table["value"].to_numpy()[ratings.unit]
@@ -119,6 +127,7 @@ def _overrule(table: pd.DataFrame, ruled: dict[Key, Ruling]) -> pd.DataFrame:
     whole = pd.DataFrame(keys, columns=["item", "part"], dtype=object)
     blanks = {
         "value": None,
+        "voted": None,
         "raters": 0,
         "split": False,
         "source": "",
@@ -151,8 +160,12 @@ def _still_asked(units: pd.DataFrame, earlier: Settled, wanted: tuple[str, ...])
     return np.array([holds.get(key, key[0] in anywhere) for key in _keys(units, "part")], bool)
 
 
+def _winners(pick: Settled) -> dict[object, str | None]:
+    return dict(zip(pick.table["item"], pick.table["value"], strict=True))
+
+
 def _backed_the_winner(rows: pd.DataFrame, pick: Settled) -> np.ndarray:
-    winner = dict(zip(pick.table["item"], pick.table["value"], strict=True))
+    winner = _winners(pick)
     theirs = dict(zip(_keys(pick.ratings.rows, "rater"), pick.ratings.rows["value"], strict=True))
     return np.array([theirs.get(key) == winner.get(key[0]) for key in _keys(rows, "rater")], bool)
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from rt_widgets.analysis.consensus import settle
 from rt_widgets.analysis.ratings import Ints, Ratings
-from rt_widgets.analysis.tables import Data, frame_of, tidy
+from rt_widgets.analysis.tables import Data, rows_of
 from rt_widgets.analysis.votes import gaps
 
 CAUSES = {
@@ -50,7 +50,7 @@ def answers_by_unit(ratings: Ratings, units: Ints) -> list[dict[str, str]]:
 def disputes(data: Data) -> pd.DataFrame:
     """Worst first: required questions before optional ones, then by `gap`."""
     tables = []
-    for one in settle(data, tidy(frame_of(data))):
+    for one in settle(data, rows_of(data)):
         table = one.table
         waiting = (table["split"] & (table["source"] != "adjudicated")) | table["reopened"]
         units = np.flatnonzero(waiting)
@@ -71,19 +71,22 @@ def disputes(data: Data) -> pd.DataFrame:
 def outcomes(data: Data) -> pd.DataFrame:
     """One row per adjudicated unit on which the raters had differed."""
     rows = []
-    for one in settle(data, tidy(frame_of(data))):
+    for one in settle(data, rows_of(data)):
         units = np.flatnonzero(one.table["split"] & (one.table["source"] == "adjudicated"))
-        keys = one.table.iloc[units][["item", "part"]].itertuples(index=False, name=None)
-        for key, answers in zip(keys, answers_by_unit(one.ratings, units), strict=True):
-            ruling = one.rulings[key]
+        keys = one.table.iloc[units][["item", "part", "voted"]].itertuples(index=False)
+        for (item, part, voted), answers in zip(
+            keys, answers_by_unit(one.ratings, units), strict=True
+        ):
+            ruling = one.rulings[item, part]
             upheld = [rater for rater, value in answers.items() if value == ruling.value]
             rows.append(
                 (
-                    *key,
+                    item,
+                    part,
                     one.ratings.question,
                     answers,
                     ruling.value,
-                    _outcome(Counter(answers.values()), ruling.value),
+                    _outcome(Counter(answers.values()), voted, ruling.value),
                     upheld,
                     [rater for rater in answers if rater not in upheld],
                     ruling.cause,
@@ -95,8 +98,10 @@ def outcomes(data: Data) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=_OUTCOME)
 
 
-def _outcome(votes: Counter[str], final: str) -> str:
-    (_, most), (_, next_most) = votes.most_common(2)
-    if votes[final] == most:
-        return "majority upheld" if most > next_most else "tie broken"
+def _outcome(votes: Counter[str], voted: object, final: str) -> str:
+    """`voted` is what the vote alone gave. For tags it may be a set that nobody chose whole."""
+    if final == voted:
+        return "majority upheld"
+    if pd.isna(voted) and votes[final] == max(votes.values()):
+        return "tie broken"
     return "minority upheld" if votes[final] else "new answer"

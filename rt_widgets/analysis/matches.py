@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from rt_widgets.analysis.split import split
-from rt_widgets.analysis.tables import Data, first_pass, frame_of, only, tidy
+from rt_widgets.analysis.tables import Data, first_pass, only, rows_of
 from rt_widgets.core.errors import StudyError, listing, suggest
 from rt_widgets.core.rubric import Question
 from rt_widgets.core.view import StudyView
@@ -33,7 +33,7 @@ def matches(data: Data, question: str | None, raters: Iterable[str] | None) -> p
     """
     if isinstance(data, StudyView):
         return _from_study(data, question, raters)
-    rows = tidy(frame_of(data, ("item", "rater", "left", "right", "winner")))
+    rows = rows_of(data, ("item", "rater", "left", "right", "winner"))
     rows = only(first_pass(rows, raters), status=["ok"])
     names = list(rows["question"].unique())
     if question is not None or len(names) > 1:
@@ -69,7 +69,7 @@ def _from_study(
     if not picks:
         raise StudyError("This rubric has no pick. Use one that compares, such as 'pairwise'.")
     asked = study._rubric.by_name[_one_of(picks, question)]
-    (ratings,) = split(study, first_pass(tidy(frame_of(study)), raters), asked.name)
+    (ratings,) = split(study, first_pass(rows_of(study), raters), asked.name)
     items = study.items()
     candidates = dict(zip(items["id"], items["candidates"], strict=True))
     columns = ratings.rows[["item", "rater", "kind", "value", "shown"]]

@@ -47,7 +47,11 @@ def pair_row(ratings: Ratings, pair: Pair) -> dict[str, Any]:
     row = coefficients(unit, np.tile(pair.item, 2), value, ratings.numbers, ratings.level)
     row |= {"rater_a": pair.rater_a, "rater_b": pair.rater_b, "raters": 2}
     if "alpha" in row:
-        gap = np.subtract.outer(*[np.arange(len(ratings.values))] * 2).astype(float)
+        # By number, so that a point which nobody used still leaves its gap in the scale.
+        points = ratings.numbers
+        if len(set(np.sign(np.diff(points)))) > 1 or not np.diff(points).all():
+            points = np.arange(len(points), dtype=float)
+        gap = np.subtract.outer(points, points)
         row |= _with_interval("cohen_kappa", pair, np.sign(gap**2))
         if ratings.ordered or len(ratings.values) == 2:
             row |= _with_interval("cohen_kappa_quadratic", pair, gap**2)

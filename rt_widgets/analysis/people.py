@@ -8,7 +8,7 @@ import pandas as pd
 
 from rt_widgets.analysis.ratings import Level, Ratings
 from rt_widgets.analysis.split import split
-from rt_widgets.analysis.tables import Data, first_pass, frame_of, only, tidy
+from rt_widgets.analysis.tables import Data, first_pass, only, rows_of
 from rt_widgets.core.view import StudyView
 
 _POSITIONS = ["first candidate", "second candidate"]
@@ -21,7 +21,7 @@ def people(
     order: Sequence[object] | None = None,
     raters: str | Iterable[str] | None = None,
 ) -> list[Ratings]:
-    rows = first_pass(tidy(frame_of(data)), raters)
+    rows = first_pass(rows_of(data), raters)
     found = split(data, rows, question, level, order)
     if isinstance(data, pd.DataFrame):
         return found

@@ -29,6 +29,8 @@ class Ruling:
     adjudicator: str
     cause: str | None
     note: str | None
+    under: dict[str, str]
+    """The picks that it was made under."""
     flagged: bool
     """An answer arrived that the adjudicator had not seen."""
     reopened: bool
@@ -76,6 +78,7 @@ def rulings(rows: pd.DataFrame, ratings: Ratings) -> dict[Key, Ruling]:
             last.rater,
             extra_of(last.row).get("cause"),
             note if isinstance(note, str) else None,
+            extra_of(last.row).get("under", {}),
             bool(late),
             bool(dissent),
         )

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from rt_widgets.analysis.ratings import Level, Ratings, codes_of, tags_text, units_of
-from rt_widgets.analysis.tables import Data, only, value_text
+from rt_widgets.analysis.tables import Data, frame_of, only, value_text
 from rt_widgets.core.errors import StudyError, at, brief, listing, suggest
 from rt_widgets.core.rubric import Question
 from rt_widgets.core.text import as_number
@@ -25,6 +25,9 @@ def split(
     """The ratings in `rows`, which are tidy rows of `data`. Free text is left out."""
     if level is not None and level not in get_args(Level):
         raise StudyError(f"There is no level {brief(level)}. {suggest(level, get_args(Level))}")
+    if order is None and isinstance(data, pd.DataFrame):
+        kind = frame_of(data)["value"].dtype
+        order = list(kind.categories) if getattr(kind, "ordered", False) else None
     rows = only(rows, status=["ok"])
     found: list[Ratings] = []
     for name, asked in _questions(data, rows, question).items():

@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rt_widgets.core.errors import StudyError, brief, listing, suggest
+from rt_widgets.core.errors import StudyError, brief, listing, suggest, warn
 from rt_widgets.core.items import WHOLE
+from rt_widgets.core.labels import STAGES
 from rt_widgets.core.raters import KINDS, PEOPLE, clean_name
 from rt_widgets.core.text import scalar_text
 from rt_widgets.core.view import StudyView
@@ -16,7 +17,8 @@ from rt_widgets.core.view import StudyView
 Data: TypeAlias = StudyView | pd.DataFrame
 
 _DEFAULTS = {"part": WHOLE, "question": "value", "kind": "human", "stage": "label", "status": "ok"}
-_FOLDED = ("kind", "stage", "status")
+_NEEDED = ("item", "rater", "value")
+WORDS = {"kind": KINDS, "stage": STAGES, "status": ("ok", "skipped", "abstained")}
 
 
 def value_text(value: object) -> str:
@@ -44,7 +46,7 @@ def categorical(column: pd.Series, clean: Callable[[Any], str] | None = None) ->
     return pd.Categorical.from_codes(codes, found, validate=False)
 
 
-def frame_of(data: Data, needs: Collection[str] = ("item", "rater", "value")) -> pd.DataFrame:
+def frame_of(data: Data, needs: Collection[str] = _NEEDED) -> pd.DataFrame:
     if not isinstance(data, pd.DataFrame):
         if not isinstance(data, StudyView):
             raise StudyError(f"Give a Study or a DataFrame of labels, not {brief(data)}.")
@@ -57,7 +59,23 @@ def frame_of(data: Data, needs: Collection[str] = ("item", "rater", "value")) ->
                 f"The table needs one column each named {listing(needs)}, and has {count} named "
                 f"{name!r}. Found {listing(data.columns, most=20)}. Rename a column."
             )
-    return frame
+    return frame.rename_axis(index=[None] * frame.index.nlevels)
+
+
+def rows_of(data: Data, needs: Collection[str] = _NEEDED) -> pd.DataFrame:
+    """Tidy rows for statistics. A table's own words for `kind` and the like are pointed out."""
+    rows = tidy(frame_of(data, needs))
+    for name, known in WORDS.items() if isinstance(data, pd.DataFrame) else ():
+        if strays := [word for word in rows[name].cat.categories if word not in known]:
+            count = rows[name].isin(strays).sum()
+            problem = (
+                f"{count:,} of {len(rows):,} rows have the `{name}` {listing(strays)}, which no "
+                f"statistic counts. Use {listing(known)}, or drop that column."
+            )
+            if count == len(rows):
+                raise StudyError(problem)
+            warn(problem)
+    return rows
 
 
 def tidy(frame: pd.DataFrame) -> pd.DataFrame:
@@ -69,7 +87,7 @@ def tidy(frame: pd.DataFrame) -> pd.DataFrame:
         if name not in frame:
             columns[name] = pd.Categorical.from_codes(np.zeros(len(frame), np.int8), [default])
             continue
-        column = categorical(frame[name], _fold if name in _FOLDED else value_text)
+        column = categorical(frame[name], _fold if name in WORDS else value_text)
         if column.isna().any():
             column = column.set_categories(column.categories.union([default])).fillna(default)
         columns[name] = column

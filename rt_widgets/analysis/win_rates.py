@@ -96,7 +96,10 @@ def win_rates(
             strength_high=strength + reach,
             note=notes,
         )
-    return table.sort_values("strength", ascending=False, kind="stable", ignore_index=True)
+    # Rounded, so that equal strengths go by name and not by the fit's last digit.
+    return table.sort_values(
+        "strength", key=lambda one: -one.round(9), kind="stable", ignore_index=True
+    )
 
 
 def _strengths(

@@ -41,6 +41,17 @@ def check_answers(rubric: Rubric, shape: Shape, given: object, *, complete: bool
     return answers
 
 
+def as_given(rubric: Rubric, answers: Answers) -> dict[str, dict[str, object]]:
+    """`answers` in the shape that `check_answers` takes."""
+    return {
+        name: {
+            part: values if rubric.by_name[name].type == "tags" else values[0]
+            for part, values in parts.items()
+        }
+        for name, parts in answers.items()
+    }
+
+
 def asked_parts(rubric: Rubric, question: Question, shape: Shape, answers: Answers) -> list[str]:
     """The parts on which `question` is asked, given the answers before it.
 

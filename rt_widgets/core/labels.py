@@ -60,6 +60,8 @@ class Submission:
     shown: list[str] | None = None
     seconds: float | None = None
     extra: Mapping[Unit, Mapping[str, Any]] = field(default_factory=dict)
+    notes: Mapping[Unit, str | None] = field(default_factory=dict)
+    """For the units that do not take `note`."""
     made_at: float | None = None
     """When the key was pressed, in seconds since 1970, for a save that was held up."""
     abstained: Sequence[Unit] = ()
@@ -99,6 +101,7 @@ class Submission:
                 "value": value,
                 "score": self.rubric.by_name[name].scores.get(value or ""),
                 "status": status,
+                "note": self.notes.get((name, part), self.note),
                 "question_hash": self.rubric.question_hashes[name],
                 "extra": json.dumps(extra)
                 if (extra := {**delay, **self.extra.get((name, part), {})})

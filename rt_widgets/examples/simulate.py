@@ -11,8 +11,9 @@ from rt_widgets.core.answers import check_answers
 from rt_widgets.core.items import candidate_part, turn_part
 from rt_widgets.core.labels import Submission
 from rt_widgets.core.raters import Rater
+from rt_widgets.workflow.case import Case
 from rt_widgets.workflow.queue import Queues
-from rt_widgets.workflow.ruling import Case
+from rt_widgets.workflow.ruling import ruling
 from rt_widgets.workflow.shuffle import side_order
 from rt_widgets.workflow.workspace import Workspace
 
@@ -72,11 +73,8 @@ def simulate_lead(
                 if reading["borderline"]
                 else "rater_slip"
             )
-            saves.append(
-                Case(workspace, item).ruling(
-                    Submission(lead, item, rubric, answers, "adjudicate", note), cause
-                )
-            )
+            said = Submission(lead, item, rubric, answers, "adjudicate", note)
+            saves.append(ruling(Case(workspace, item), said, cause))
         workspace.write(saves)
 
 

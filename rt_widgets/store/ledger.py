@@ -22,6 +22,8 @@ class Save(NamedTuple):
     submission: str
     item_hash: str
     seconds: float | None
+    withheld: bool
+    """It holds nothing but abstentions."""
     file: str
 
 
@@ -45,6 +47,7 @@ class Ledger:
             heads["submission"].fill_null(""),
             heads["item_hash"].fill_null(""),
             heads["seconds"],
+            pc.equal(heads["status"], "abstained").fill_null(False),  # Answers come first.
         )
         saves = map(Save, *(field.to_pylist() for field in fields), [file] * len(firsts))
         for kind, name, stage, item, save in zip(*keys, saves, strict=True):

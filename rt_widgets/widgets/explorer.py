@@ -103,16 +103,13 @@ class Explorer(ipywidgets.VBox):  # type: ignore[misc]
         if all(question.type == "text" for question in study._rubric.questions):
             raise StudyError("All of this rubric's questions are free text. Read them in labels().")
         self._study, self._board = study, _Board(workspace, viewer)
-        self._question, self._field, self._value = (
+        self._question, self._field, self._value, self._raters = (
             ipywidgets.Dropdown(
                 description=name,
                 style={"description_width": "initial"},
                 layout={"width": "auto", "max_width": "220px"},
             )
-            for name in ("Question", "Group by", "Only")
-        )
-        self._raters = ipywidgets.TagsInput(
-            placeholder="All raters", allow_duplicates=False, layout={"width": "170px"}
+            for name in ("Question", "Group by", "Only", "Raters")
         )
         refresh = ipywidgets.Button(
             description="Refresh",
@@ -145,7 +142,8 @@ class Explorer(ipywidgets.VBox):  # type: ignore[misc]
 
     def _refresh(self, _event: object = None) -> None:
         self._snapshot = snapshot = Snapshot(self._study)
-        self._raters.allowed_tags = snapshot.raters
+        others = [(f"all but {name}", name) for name in snapshot.raters]
+        self._offer(self._raters, [("everyone", None), *others])
         self._offer(self._question, [(title, title) for title in snapshot.questions])
         self._offer(self._field, [(name, name) for name in snapshot.fields])
         for control in (self._field, self._value):

@@ -6,20 +6,19 @@ from dataclasses import replace
 import pandas as pd
 
 from rt_widgets.analysis.disputes import CAUSES
-from rt_widgets.core.answers import Answers
 from rt_widgets.core.items import WHOLE
-from rt_widgets.core.labels import Submission, extra_of
+from rt_widgets.core.labels import Submission
 from rt_widgets.core.raters import Rater
 from rt_widgets.core.rubric import Option, Question, Rubric
 from rt_widgets.core.text import checked_text
 from rt_widgets.store.ledger import Save
 from rt_widgets.workflow.cards import Card, Showing
+from rt_widgets.workflow.case import Case
 from rt_widgets.workflow.deck import Deck, Entry
 from rt_widgets.workflow.form import Form, form_of, form_question
-from rt_widgets.workflow.opinions import opinions
+from rt_widgets.workflow.opinions import opinions, rulings
 from rt_widgets.workflow.queue import Queues
 from rt_widgets.workflow.recording import Verdict, filed
-from rt_widgets.workflow.ruling import Case
 from rt_widgets.workflow.sitting import Sitting
 from rt_widgets.workflow.workspace import Workspace
 
@@ -28,6 +27,10 @@ _HELP = {
     "unclear_guideline": "The guide should have settled this.",
     "ambiguous_item": "Careful people could differ whatever the guide says.",
 }
+_REOPENED = (
+    "This item was ruled on before, and a new answer or an unsettled part has brought it back. "
+    "The rulings that still stand are filled in."
+)
 _OWN_QUESTIONS = [
     Question(
         name="cause",
@@ -81,13 +84,18 @@ class Adjudication(Sitting):
             # Recorded before it is sent, as a dead kernel could not record it after.
             self.workspace.seen.add(self.rater.name, self._shown)
             self._shown = []
+            if owed := len(self._owed() & self._waiting.keys()):
+                deck.warnings.append(f"Disputed items that wait until you have rated them: {owed}.")
             return deck
 
     def _ahead(self) -> list[str]:
-        finished = self._finished()
-        return [
-            item for item in self._waiting if item not in finished and item in self.workspace.items
-        ]
+        held = self._finished().keys() | self._owed()
+        return [item for item in self._waiting if item not in held and item in self.workspace.items]
+
+    def _owed(self) -> set[str]:
+        """What this person has yet to rate by the plan. Seeing others' answers would spoil it."""
+        planned = self.rater.name in (self.workspace.config.plan.raters or ())
+        return set(self._queues.ahead(self.rater) if planned else ())
 
     def _finished(self) -> Mapping[str, Save]:
         """An item that a later answer has reopened is not finished, unless skipped since."""
@@ -110,44 +118,58 @@ class Adjudication(Sitting):
         rubric, case = self.workspace.config.rubric, Case(self.workspace, showing.item)
         self._shown.append(showing.item.id)
         card.opinions = opinions(self.workspace, case, showing, self._anonymous)
-        card.saw = case.saw
+        card.opinions += rulings(case, showing, besides=self.rater)
+        card.saw = case.saw + [one.submission for one in case.adjudications.values()]
         own = {f"_{question.name}": [WHOLE] for question in _OWN_QUESTIONS}
         card.editable = showing.blind_units(rubric, case.open) | own
         card.disputed = showing.blind_units(rubric, case.disputed)
-        if save and save.answered:
-            card.answers |= self._own_answers(save)
-        else:
-            card.answers = showing.blind(rubric, case.agreed)
-            if (
-                showing.item.id in self.workspace.labels.ledger.current(self.rater, self.stage)
-                and not save
-            ):
-                card.notice = "A new answer has arrived since you settled this item."
-
-    def _own_answers(self, save: Save) -> Answers:
-        row = self.workspace.labels.rows_of(save)[0]
         given = {
-            "_cause": extra_of(row).get("cause"),
-            "_gold": self.workspace.labels.ledger.get(f"{save.submission}-gold") and "yes",
-            "_note": row["note"],
+            "_gold": "yes" if self.workspace.gold(showing.item.id, ["adjudicate"])[0] else None
         }
-        return {name: {WHOLE: [value]} for name, value in given.items() if value}
+        if save and save.answered:
+            values, last = case.settled, case.latest(self.rater)
+            given |= {"_cause": last.mark.get("cause"), "_note": last.note}
+        else:
+            values = {
+                unit: one
+                for unit, one in case.settled.items()
+                if unit in case.agreed or unit not in case.waiting
+            }
+            if case.standing and not save:
+                card.notice = _REOPENED
+        card.answers = showing.blind(rubric, case.nested(values))
+        card.answers |= {name: {WHOLE: [value]} for name, value in given.items() if value}
 
     def _filed(self, given: Submission, entry: Entry) -> list[Submission]:
         def own(name: str) -> str | None:
             return next(iter((entry.answers or {}).get(name, {}).get(WHOLE, [])), None)
 
         if given.answers:
-            given = replace(
-                given, note=checked_text(own("_note") or "", "The note").strip() or None
-            )
-        return filed(self.workspace, given, Verdict(own("_cause"), bool(own("_gold")), entry.saw))
+            note = checked_text(own("_note") or "", "The note").strip()
+            given = replace(given, note=note or None)
+        # An empty box takes back only a known answer that was on this screen.
+        gold = bool(own("_gold")) or (None if self._unseen_rulings(given, entry) else False)
+        return filed(self.workspace, given, Verdict(own("_cause"), gold, entry.saw))
 
-    def _written(self, saves: list[Submission], entry: Entry) -> None:
-        """Spares a recount of all disputes when this save is the only news."""
+    def _unseen_rulings(self, given: Submission, entry: Entry) -> list[str]:
+        """Who else has settled this item since its card was dealt."""
+        others = Case(self.workspace, given.item).adjudications.items()
+        return [
+            rater.name
+            for rater, save in others
+            if rater != self.rater and save.submission not in entry.saw
+        ]
+
+    def _written(self, saves: list[Submission], entry: Entry) -> str | None:
         item = saves[0].item
         only_news = self._saves_counted + len(saves) == len(self.workspace.labels.ledger.log)
-        if only_news and set(entry.saw) == set(Case(self.workspace, item).saw):
-            self._saves_counted += len(saves)
+        if only_news and set(entry.saw) >= set(Case(self.workspace, item).saw):
+            self._saves_counted += len(saves)  # Spares a recount of all disputes.
             if saves[0].answers:
                 self._waiting.pop(item.id, None)
+        if saves[0].answers and (others := self._unseen_rulings(saves[0], entry)):
+            return (
+                f"{' and '.join(others)} settled that item while you had it open. Your ruling is "
+                "the later one and stands; go back to see theirs."
+            )
+        return None

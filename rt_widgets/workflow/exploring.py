@@ -1,6 +1,5 @@
 """The explorer's state: a snapshot of the labels, the filters, and what is selected."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -17,13 +16,12 @@ from rt_widgets.analysis.people import people
 from rt_widgets.analysis.ratings import Ratings
 from rt_widgets.analysis.tables import only
 from rt_widgets.analysis.votes import gaps
-from rt_widgets.core.labels import answers_in
-from rt_widgets.core.raters import PEOPLE, Rater
+from rt_widgets.core.raters import Rater
 from rt_widgets.core.view import StudyView
 from rt_widgets.workflow.cards import Card, Showing
+from rt_widgets.workflow.case import Case
 from rt_widgets.workflow.form import Form, form_of
-from rt_widgets.workflow.opinions import opinions
-from rt_widgets.workflow.ruling import Case
+from rt_widgets.workflow.opinions import opinions, rulings
 from rt_widgets.workflow.workspace import Workspace
 
 _LONGEST_VALUE = 60
@@ -59,7 +57,8 @@ class Snapshot:
 @dataclass(frozen=True)
 class Filters:
     question: str | None = None
-    raters: Sequence[str] = ()
+    without: str | None = None
+    """A rater to leave out."""
     field: str | None = None
     value: Any = None
     """Only items with this value in `field`."""
@@ -100,7 +99,9 @@ class Lens:
         self.ratings = self.questions[self.title]
 
     def _filtered(self, ratings: Ratings) -> Ratings:
-        wanted: dict[str, Any] = {"rater": self.filters.raters} if self.filters.raters else {}
+        wanted: dict[str, Any] = {}
+        if self.filters.without:
+            wanted["rater"] = set(self.snapshot.raters) - {self.filters.without}
         if self.filters.field and self.filters.value is not None:
             column = self.snapshot.metadata[self.filters.field]
             wanted["item"] = column.index[column.isin([self.filters.value])]
@@ -145,11 +146,7 @@ class Lens:
 def open_item(workspace: Workspace, item_id: str, viewer: Rater | None) -> tuple[Form, Card]:
     """The item with everyone's answers. That it was shown is recorded first."""
     with workspace.reading():
-        item, rubric, ledger = (
-            workspace.item(item_id),
-            workspace.config.rubric,
-            workspace.labels.ledger,
-        )
+        item, rubric = workspace.item(item_id), workspace.config.rubric
         showing = Showing(workspace.config.id, item, list(item.shape.names))
         everything = dict.fromkeys(["id", "name", "model", "gold", "gold_reason", *rubric.show])
         card = showing.card(
@@ -161,15 +158,7 @@ def open_item(workspace: Workspace, item_id: str, viewer: Rater | None) -> tuple
         card.editable = {}
         case = Case(workspace, item)
         card.opinions = opinions(workspace, case, showing, anonymous=False)
-        for rater, stage in ledger.desks_of(item_id):
-            save = ledger.current(rater, stage)[item_id]
-            if save.answered and stage == "adjudicate" and rater.kind in PEOPLE:
-                rows = workspace.labels.rows_of(save)
-                card.opinions.append(
-                    showing.opinion(
-                        rubric, f"{rater.name}, adjudicating", answers_in(rows), rows[0]["note"]
-                    )
-                )
+        card.opinions += rulings(case, showing)
         card.disputed = showing.blind_units(rubric, case.disputed)
         try:
             workspace.seen.add(viewer and viewer.name, [item_id])

@@ -2,31 +2,32 @@
 
 import json
 from collections import defaultdict
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
-from rt_widgets.analysis.tables import frame_of, tidy
-from rt_widgets.core.answers import check_answers
+from rt_widgets.analysis.tables import WORDS, frame_of, tidy
+from rt_widgets.core.answers import as_given, check_answers
 from rt_widgets.core.errors import StudyError, at, brief, listing, suggest, warn
 from rt_widgets.core.items import Item
-from rt_widgets.core.labels import SKIP, STAGES, Submission, Unit, extra_of
-from rt_widgets.core.raters import GOLD, KINDS, Rater
+from rt_widgets.core.labels import SKIP, Submission, Unit, extra_of
+from rt_widgets.core.raters import GOLD, Rater
 from rt_widgets.core.rubric import Question, Rubric
 from rt_widgets.core.text import as_number, digest, scalar_text
 from rt_widgets.workflow.recording import Verdict, filed
 from rt_widgets.workflow.workspace import Workspace
 
 Row = dict[str, Any]
-_KNOWN = {"kind": KINDS, "stage": STAGES, "status": ("ok", "skipped", "abstained")}
-_OPTIONAL = ("note", "shown", "seconds", "saved_at", "item_hash", "extra", "cause")
+_OPTIONAL = ("note", "shown", "seconds", "saved_at", "item_hash", "extra", "cause", "submission")
 
 
 def add_labels(workspace: Workspace, frame: pd.DataFrame) -> None:
     if not isinstance(frame, pd.DataFrame):
         raise StudyError(f"Give a DataFrame with `item`, `rater` and `value`, not {brief(frame)}.")
     items: dict[str, Item] = {}
-    arriving = []
+    arriving: list[tuple[Submission, Verdict, Any]] = []
+    renamed = {}
     for (rater, stage, item_id), rows in _grouped(workspace.config.rubric, frame).items():
         with at(f"Row {rows[0]['row']}"):
             if rater.kind == "human" and stage == "label":
@@ -35,11 +36,18 @@ def add_labels(workspace: Workspace, frame: pd.DataFrame) -> None:
                 items[item_id] = workspace.item(item_id)
             verdict = Verdict(rows[0].get("cause") or extra_of(rows[0]).get("cause"))
         if found := _submission(workspace, rater, stage, items[item_id], rows):
-            arriving.append((found, verdict))
+            arriving.append((found, verdict, extra_of(rows[0]).get("saw")))
+            renamed[rows[0].get("submission")] = found.id
 
     for rulings in (False, True):  # Adjudications go last, to settle the votes that came with them.
-        wave = [one for one in arriving if (one[0].stage == "adjudicate") == rulings]
-        workspace.write([s for given, verdict in wave for s in filed(workspace, given, verdict)])
+        saves = []
+        for given, verdict, saw in arriving:
+            if (given.stage == "adjudicate") == rulings:
+                # A copy of labels() says which votes an adjudicator saw, under their old ids.
+                known = isinstance(saw, list) and all(one in renamed for one in saw)
+                seen = [renamed[one] for one in saw] if known else None
+                saves += filed(workspace, given, replace(verdict, saw=seen))
+        workspace.write(saves)
 
 
 def _grouped(rubric: Rubric, frame: pd.DataFrame) -> dict[tuple[Rater, str, str], list[Row]]:
@@ -53,7 +61,7 @@ def _grouped(rubric: Rubric, frame: pd.DataFrame) -> dict[tuple[Rater, str, str]
             )
         frame = frame.assign(question=required[0])
     rows = tidy(frame.assign(typed=frame["value"].to_numpy(object), row=frame.index))
-    for name, known in _KNOWN.items():
+    for name, known in WORDS.items():
         for stray in rows[~rows[name].isin(known)].head(1).to_dict("records"):
             raise StudyError(
                 f"Row {stray['row']}: there is no {name} {stray[name]!r}. "
@@ -67,7 +75,7 @@ def _grouped(rubric: Rubric, frame: pd.DataFrame) -> dict[tuple[Rater, str, str]
         "question",
         "value",
         "typed",
-        *_KNOWN,
+        *WORDS,
         *(n for n in _OPTIONAL if n in rows),
     ]
     columns = [rows[name].astype(object).where(rows[name].notna(), None).tolist() for name in names]
@@ -96,11 +104,9 @@ def _submission(
     with at(f"Row {first['row']}, item {item.id!r} by {rater.name!r}"):
         if first.get("item_hash") not in (None, item.hash):
             raise StudyError("This was given to another text of the item. Leave the row out.")
-        kept = {} if stage == "adjudicate" else before  # A ruling carries its own past along.
-        merged = {
-            name: {**_as_given(rubric, kept, name), **given.get(name, {})}
-            for name in {*kept, *given}
-        }
+        # A ruling carries its own past along.
+        kept = as_given(rubric, {} if stage == "adjudicate" else before)
+        merged = {name: kept.get(name, {}) | given.get(name, {}) for name in {*kept, *given}}
         answers = check_answers(rubric, item.shape, merged, complete=False) if given else {}
         details = _details(first, item)
     if standing and not abstained and (answers == before or not given):
@@ -170,13 +176,6 @@ def _option(question: Question, item: Item, value: str) -> str:
             f"{brief(value)} is not an option of {question.name!r}. {suggest(value, allowed)}"
         )
     return alike[0]
-
-
-def _as_given(
-    rubric: Rubric, answers: dict[str, dict[str, list[str]]], name: str
-) -> dict[str, Any]:
-    tags = rubric.by_name[name].type == "tags"
-    return {part: values if tags else values[0] for part, values in answers.get(name, {}).items()}
 
 
 def _details(row: Row, item: Item) -> dict[str, Any]:

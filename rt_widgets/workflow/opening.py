@@ -72,6 +72,15 @@ def _apply(
     if arriving:
         workspace.items.add([one.item for one in arriving.values()])
     workspace.write(gold)
+    if gone := [
+        name
+        for name in (before and before.plan.raters) or ()
+        if name not in (config.plan.raters or [name])
+    ]:
+        warn(
+            f"{listing(gone)} left the plan, and their unfinished work is shared out afresh. If "
+            "this cell is out of date, add them to `raters` again. Their labels are untouched."
+        )
     return workspace
 
 

@@ -2,8 +2,9 @@
 
 import json
 
+from rt_widgets.core.raters import Rater
 from rt_widgets.workflow.cards import Opinion, Showing
-from rt_widgets.workflow.ruling import Case
+from rt_widgets.workflow.case import Case
 from rt_widgets.workflow.shuffle import draw
 from rt_widgets.workflow.workspace import Workspace
 
@@ -22,4 +23,13 @@ def opinions(workspace: Workspace, case: Case, showing: Showing, anonymous: bool
         shown = workspace.labels.rows_of(vote.save)[0]["shown"]
         opinion.swapped = bool(shown) and json.loads(shown) != showing.order
         found.append(opinion)
+    return found
+
+
+def rulings(case: Case, showing: Showing, besides: Rater | None = None) -> list[Opinion]:
+    found = []
+    for rater, save in case.adjudications.items():
+        if rater != besides:
+            who, answers = f"{rater.name}, adjudicating", case.workspace.answers(save)
+            found.append(showing.opinion(case.rubric, who, answers, case.latest(rater).note))
     return found

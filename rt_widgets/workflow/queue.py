@@ -79,9 +79,8 @@ class Queues:
         return self._workspace.seen.by(rater.name) | {item for item, save in saves if save.answered}
 
     def _known(self) -> list[str]:
-        ledger = self._workspace.labels.ledger
-        known = ledger.current(GOLD, "source").keys() | ledger.current(GOLD, "adjudicate").keys()
-        return sorted(known & self._position.keys(), key=self._position.__getitem__)
+        known = self._workspace.gold_items() & self._position.keys()
+        return sorted(known, key=self._position.__getitem__)
 
     def _with_hidden_checks(
         self, rater: Rater, order: list[str], spoiled: Set[str], rate: float

@@ -7,7 +7,8 @@ from rt_widgets.analysis.disputes import CAUSES
 from rt_widgets.core.errors import StudyError, brief, listing, suggest, warn
 from rt_widgets.core.labels import Submission
 from rt_widgets.core.raters import PEOPLE, Rater
-from rt_widgets.workflow.ruling import Case
+from rt_widgets.workflow.case import Case
+from rt_widgets.workflow.ruling import known_answer, overreach, ruling
 from rt_widgets.workflow.workspace import Workspace
 
 REVISIT = (
@@ -21,14 +22,16 @@ class Verdict:
     """What an adjudication holds besides its answers."""
 
     cause: str | None = None
-    gold: bool = False
+    gold: bool | None = None
     saw: Collection[str] | None = None
 
     def __post_init__(self) -> None:
-        if self.cause is not None and self.cause not in CAUSES:
+        if self.cause is not None and self.cause not in list(CAUSES):
             raise StudyError(
                 f"There is no cause {brief(self.cause)}. {suggest(self.cause, CAUSES)}"
             )
+        if self.gold not in (None, True, False):
+            raise StudyError(f"`gold` is True or False, not {brief(self.gold)}.")
 
 
 def is_revisit(workspace: Workspace, rater: Rater, item: str) -> bool:
@@ -55,10 +58,9 @@ def filed(workspace: Workspace, given: Submission, verdict: Verdict) -> list[Sub
     if given.stage != "adjudicate":
         return [given]
     case = Case(workspace, given.item, verdict.saw)
-    if units := case.overreach(given.answers):
+    if units := overreach(case, given):
         warn(
             f"In item {given.item.id!r} nobody disputed {listing(units)}, so the raters' answer "
             "stands there. Yours is kept in labels()."
         )
-    ruling = case.ruling(given, verdict.cause)
-    return [ruling, case.as_known_answer(ruling)] if verdict.gold else [ruling]
+    return [ruling(case, given, verdict.cause), *known_answer(case, given, verdict.gold)]

@@ -122,10 +122,10 @@ class Sitting:
         saves = self._filed(given, entry)
         # The entry itself goes last: once it is on disk, a replay writes nothing more.
         self.workspace.write(saves[::-1], self._writers, overtaken)
-        self._written(saves, entry)
+        notice = self._written(saves, entry)
         if unseen is not None:
             return _OVERTAKEN if overtaken else _REPLACED
-        return REVISIT if saves[0].stage == "revisit" else None
+        return notice
 
     def _unseen_answers(self, item: str, entry: Entry) -> float | None:
         """When the rater answered this item in another window, if this one did not know of it."""
@@ -202,8 +202,9 @@ class Sitting:
     def _filed(self, given: Submission, entry: Entry) -> list[Submission]:
         return filed(self.workspace, given, Verdict())
 
-    def _written(self, saves: list[Submission], entry: Entry) -> None:
-        """Called once `saves` are on disk."""
+    def _written(self, saves: list[Submission], entry: Entry) -> str | None:
+        """Called once `saves` are on disk, for any notice."""
+        return REVISIT if saves[0].stage == "revisit" else None
 
 
 def _to_the_rubric(answers: Answers) -> Answers:

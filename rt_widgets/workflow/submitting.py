@@ -5,7 +5,9 @@ from rt_widgets.core.errors import StudyError, at, brief, suggest, warn
 from rt_widgets.core.labels import STAGES, Submission
 from rt_widgets.core.raters import Rater
 from rt_widgets.core.text import checked_text
+from rt_widgets.workflow.case import Case
 from rt_widgets.workflow.recording import REVISIT, Verdict, filed
+from rt_widgets.workflow.ruling import with_conditions
 from rt_widgets.workflow.workspace import Workspace
 
 
@@ -31,6 +33,8 @@ def submit(
     planned = stage in ("label", "practice", "revisit")
     rater = member(workspace, name) if planned else Rater.named(name)
     item, rubric = workspace.item(item_id), workspace.config.rubric
+    if stage == "adjudicate":
+        answers = with_conditions(Case(workspace, item), answers)
     with at(f"Item {item.id!r}"):
         checked = check_answers(rubric, item.shape, answers, complete=stage != "adjudicate")
     saves = filed(workspace, Submission(rater, item, rubric, checked, stage, _note(note)), verdict)

@@ -25,6 +25,9 @@ from rt_widgets.workflow.checks import check_fit, check_meaning
 OVERTAKEN = 0
 """The revision of a save that arrived after a newer one: kept in history, never current."""
 
+_GOLD = ("adjudicate", "source")
+"""An adjudicator's known answers outrank those that came with the item."""
+
 
 class Workspace:
     """Use it inside `reading()` or `saving()`: widget messages arrive on other threads."""
@@ -68,12 +71,18 @@ class Workspace:
     def answers(self, save: Save) -> Answers:
         return answers_in(self.labels.rows_of(save))
 
-    def gold(self, item_id: str) -> tuple[Answers, str | None]:
+    def gold(self, item_id: str, stages: Sequence[str] = _GOLD) -> tuple[Answers, str | None]:
         """The item's known answers, if any, and the reason for them."""
-        ruled, brought = (self.labels.ledger.current(GOLD, one) for one in ("adjudicate", "source"))
-        save = ruled.get(item_id) or brought.get(item_id)
-        rows = self.labels.rows_of(save) if save else []
-        return answers_in(rows), rows[0]["note"] if rows else None
+        for stage in stages:
+            save = self.labels.ledger.current(GOLD, stage).get(item_id)
+            if save and not save.withheld:
+                rows = self.labels.rows_of(save)
+                return answers_in(rows), rows[0]["note"]
+        return {}, None
+
+    def gold_items(self) -> set[str]:
+        saves = (one for stage in _GOLD for one in self.labels.ledger.current(GOLD, stage).items())
+        return {item for item, save in saves if not save.withheld}
 
     def finished(self, rater: Rater, stage: str = "label") -> Mapping[str, Save]:
         """By item, the save that stands."""
