@@ -11,7 +11,6 @@ import pandas as pd
 from rt_widgets.analysis.disputes import disputes, outcomes
 from rt_widgets.analysis.truth import known_answer_results
 from rt_widgets.core.errors import StudyError, brief, warn
-from rt_widgets.core.labels import about_current_text
 from rt_widgets.core.plan import Plan
 from rt_widgets.core.raters import Rater
 from rt_widgets.core.rubric import Rubric
@@ -20,12 +19,13 @@ from rt_widgets.formats.sources import ItemSource
 from rt_widgets.widgets.progress import ProgressWidget
 from rt_widgets.widgets.rating import RatingWidget
 from rt_widgets.workflow.adjudication import Adjudication
+from rt_widgets.workflow.answering import answers_of
 from rt_widgets.workflow.importing import add_labels
 from rt_widgets.workflow.opening import open_study
 from rt_widgets.workflow.practice import Practice
 from rt_widgets.workflow.progress import progress
 from rt_widgets.workflow.queue import Queues
-from rt_widgets.workflow.recording import Verdict
+from rt_widgets.workflow.recording import Decision
 from rt_widgets.workflow.sitting import Sitting
 from rt_widgets.workflow.submitting import member, skip, submit
 
@@ -77,8 +77,8 @@ class Study:
             return self._workspace.items.metadata()
 
     def _answers(self) -> pd.DataFrame:
-        with self._workspace.reading():
-            return about_current_text(self.labels(), self._workspace.items.column("hash"))
+        with self._reading():
+            return answers_of(self._workspace)
 
     @property
     def _plan(self) -> Plan:
@@ -151,7 +151,7 @@ class Study:
         False, no longer one.
         """
         with self._workspace.saving():
-            submit(self._workspace, rater, item, answers, stage, note, Verdict(cause, gold))
+            submit(self._workspace, rater, item, answers, stage, note, Decision(cause, gold))
 
     def skip(self, rater: str, item: str | int, reason: str | None = None) -> None:
         """Take `item` out of the rater's queue. Answers that they gave to it earlier stand."""

@@ -103,7 +103,7 @@ def _values(question: Question, shape: Shape, given: object) -> list[str] | None
     if question.type == "text":
         text = checked_text(given, "The answer")
         return [text] if text.strip() else None
-    allowed = (list(shape.names) if question.type == "pick" else []) + question.values
+    allowed = question.allowed(shape)
     if question.type != "tags":
         return [_option(given, allowed)]
     several = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]

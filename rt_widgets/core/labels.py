@@ -15,6 +15,8 @@ from rt_widgets.core.errors import listing, warn
 from rt_widgets.core.items import WHOLE, Item
 from rt_widgets.core.raters import Rater
 from rt_widgets.core.rubric import Rubric
+from rt_widgets.core.text import as_number
+from rt_widgets.core.verdicts import Verdict
 
 STAGES = ("label", "practice", "adjudicate", "revisit", "attack", "source")
 SKIP = "_skip"
@@ -49,7 +51,7 @@ Unit = tuple[str, str]
 
 @dataclass(frozen=True)
 class Submission:
-    """One save: a rater's checked answers to an item, or a skip when there are none."""
+    """One save: a rater's checked answers or verdicts on an item, or a skip if there are none."""
 
     rater: Rater
     item: Item
@@ -65,6 +67,7 @@ class Submission:
     made_at: float | None = None
     """When the key was pressed, in seconds since 1970, for a save that was held up."""
     abstained: Sequence[Unit] = ()
+    verdicts: Sequence[Verdict] = ()
     saved_at: datetime | None = None
     """Set only for labels that were made elsewhere."""
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
@@ -90,10 +93,10 @@ class Submission:
             for value in values or (None,)
         ]
         cells += [(name, part, None, "abstained") for name, part in self.abstained]
-        if not cells:
+        if not cells and not self.verdicts:
             return [{**common, "part": WHOLE, "question": SKIP, "status": "skipped"}]
         delay = {"made_at": self.made_at} if self.made_at else {}
-        return [
+        rows = [
             {
                 **common,
                 "part": part,
@@ -109,6 +112,21 @@ class Submission:
             }
             for name, part, value, status in cells
         ]
+        rows += [common | _verdict_columns(one) for one in self.verdicts]
+        return sorted(rows, key=lambda row: row["status"] != "ok")  # The ledger reads the first.
+
+
+def _verdict_columns(verdict: Verdict) -> Row:
+    extra = {**verdict.extra, **({"reads_as": verdict.reads_as} if verdict.reads_as else {})}
+    return {
+        "part": verdict.part,
+        "question": verdict.question,
+        "value": verdict.value,
+        "score": as_number(verdict.value or ""),
+        "status": "abstained" if verdict.value is None else "ok",
+        "note": verdict.note,
+        "extra": json.dumps(extra) if extra else None,
+    }
 
 
 def extra_of(row: Mapping[str, Any]) -> dict[str, Any]:
@@ -121,10 +139,10 @@ def extra_of(row: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def answers_in(rows: Iterable[Row]) -> Answers:
-    """The answers that one submission's rows hold."""
+    """The answers that one submission's rows hold. Verdicts are not among them."""
     answers: Answers = {}
     for row in rows:
-        if row["status"] == "ok":
+        if row["status"] == "ok" and row["question_hash"]:
             values = answers.setdefault(row["question"], {}).setdefault(row["part"], [])
             if isinstance(row["value"], str):
                 values.append(row["value"])

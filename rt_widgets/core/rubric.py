@@ -128,6 +128,23 @@ class Question(Settings):
             return sides
         return [turn_part(number + 1) for number in range(shape.turns)] + sides
 
+    def spelled(self, value: str, shape: Shape) -> str | None:
+        """The one answer that `value` spells, in whatever case or number format."""
+        allowed = self.allowed(shape)
+        if self.type == "text" or value in allowed:
+            return value
+        number = as_number(value)
+        alike = [
+            one
+            for one in allowed
+            if one.casefold() == value.casefold()
+            or (number is not None and as_number(one) == number)
+        ]
+        return alike[0] if len(alike) == 1 else None
+
+    def allowed(self, shape: Shape) -> list[str]:
+        return [*(shape.names if self.type == "pick" else ()), *self.values]
+
     @property
     def meaning(self) -> dict[str, object]:
         """What cannot change once answers are saved."""

@@ -21,7 +21,7 @@ class StudyView(Protocol):
         """`items()` without the text, which is most of its cost."""
 
     def _answers(self) -> pd.DataFrame:
-        """`labels()`, less any that were given to another text of their item."""
+        """`labels()` about the items' present text, with verdicts in the rubric's terms."""
 
     def items(self) -> pd.DataFrame: ...
 

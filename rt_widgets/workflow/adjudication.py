@@ -18,7 +18,7 @@ from rt_widgets.workflow.deck import Deck, Entry
 from rt_widgets.workflow.form import Form, form_of, form_question
 from rt_widgets.workflow.opinions import opinions, rulings
 from rt_widgets.workflow.queue import Queues
-from rt_widgets.workflow.recording import Verdict, filed
+from rt_widgets.workflow.recording import Decision, filed
 from rt_widgets.workflow.sitting import Sitting
 from rt_widgets.workflow.workspace import Workspace
 
@@ -149,7 +149,7 @@ class Adjudication(Sitting):
             given = replace(given, note=note or None)
         # An empty box takes back only a known answer that was on this screen.
         gold = bool(own("_gold")) or (None if self._unseen_rulings(given, entry) else False)
-        return filed(self.workspace, given, Verdict(own("_cause"), gold, entry.saw))
+        return filed(self.workspace, given, Decision(own("_cause"), gold, entry.saw))
 
     def _unseen_rulings(self, given: Submission, entry: Entry) -> list[str]:
         """Who else has settled this item since its card was dealt."""

@@ -15,7 +15,7 @@ from rt_widgets.core.labels import SKIP, Submission, Unit, extra_of
 from rt_widgets.core.raters import GOLD, Rater
 from rt_widgets.core.rubric import Question, Rubric
 from rt_widgets.core.text import as_number, digest, scalar_text
-from rt_widgets.workflow.recording import Verdict, filed
+from rt_widgets.workflow.recording import Decision, filed
 from rt_widgets.workflow.workspace import Workspace
 
 Row = dict[str, Any]
@@ -26,7 +26,7 @@ def add_labels(workspace: Workspace, frame: pd.DataFrame) -> None:
     if not isinstance(frame, pd.DataFrame):
         raise StudyError(f"Give a DataFrame with `item`, `rater` and `value`, not {brief(frame)}.")
     items: dict[str, Item] = {}
-    arriving: list[tuple[Submission, Verdict, Any]] = []
+    arriving: list[tuple[Submission, Decision, Any]] = []
     renamed = {}
     for (rater, stage, item_id), rows in _grouped(workspace.config.rubric, frame).items():
         with at(f"Row {rows[0]['row']}"):
@@ -34,19 +34,19 @@ def add_labels(workspace: Workspace, frame: pd.DataFrame) -> None:
                 workspace.config.plan.check_member(rater.name)
             if item_id not in items:
                 items[item_id] = workspace.item(item_id)
-            verdict = Verdict(rows[0].get("cause") or extra_of(rows[0]).get("cause"))
+            decision = Decision(rows[0].get("cause") or extra_of(rows[0]).get("cause"))
         if found := _submission(workspace, rater, stage, items[item_id], rows):
-            arriving.append((found, verdict, extra_of(rows[0]).get("saw")))
+            arriving.append((found, decision, extra_of(rows[0]).get("saw")))
             renamed[rows[0].get("submission")] = found.id
 
     for rulings in (False, True):  # Adjudications go last, to settle the votes that came with them.
         saves = []
-        for given, verdict, saw in arriving:
+        for given, decision, saw in arriving:
             if (given.stage == "adjudicate") == rulings:
                 # A copy of labels() says which votes an adjudicator saw, under their old ids.
                 known = isinstance(saw, list) and all(one in renamed for one in saw)
                 seen = [renamed[one] for one in saw] if known else None
-                saves += filed(workspace, given, replace(verdict, saw=seen))
+                saves += filed(workspace, given, replace(decision, saw=seen))
         workspace.write(saves)
 
 
@@ -159,23 +159,13 @@ def _answers(
 
 
 def _option(question: Question, item: Item, value: str) -> str:
-    """The option that `value` spells, in whatever case or number format."""
-    if question.type == "text":
-        return value
-    allowed = [*(item.shape.names if question.type == "pick" else ()), *question.values]
-    if value in allowed:
-        return value
-    number = as_number(value)
-    alike = [
-        one
-        for one in allowed
-        if one.casefold() == value.casefold() or (number is not None and as_number(one) == number)
-    ]
-    if len(alike) != 1:
+    option = question.spelled(value, item.shape)
+    if option is None:
         raise StudyError(
-            f"{brief(value)} is not an option of {question.name!r}. {suggest(value, allowed)}"
+            f"{brief(value)} is not an option of {question.name!r}. "
+            f"{suggest(value, question.allowed(item.shape))}"
         )
-    return alike[0]
+    return option
 
 
 def _details(row: Row, item: Item) -> dict[str, Any]:

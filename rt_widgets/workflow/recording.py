@@ -18,7 +18,7 @@ REVISIT = (
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Decision:
     """What an adjudication holds besides its answers."""
 
     cause: str | None = None
@@ -49,7 +49,7 @@ def is_revisit(workspace: Workspace, rater: Rater, item: str) -> bool:
     )
 
 
-def filed(workspace: Workspace, given: Submission, verdict: Verdict) -> list[Submission]:
+def filed(workspace: Workspace, given: Submission, decision: Decision) -> list[Submission]:
     """What to write for `given`."""
     if not given.answers or given.rater.kind not in PEOPLE:
         return [given]
@@ -57,10 +57,10 @@ def filed(workspace: Workspace, given: Submission, verdict: Verdict) -> list[Sub
         return [replace(given, stage="revisit")]
     if given.stage != "adjudicate":
         return [given]
-    case = Case(workspace, given.item, verdict.saw)
+    case = Case(workspace, given.item, decision.saw)
     if units := overreach(case, given):
         warn(
             f"In item {given.item.id!r} nobody disputed {listing(units)}, so the raters' answer "
             "stands there. Yours is kept in labels()."
         )
-    return [ruling(case, given, verdict.cause), *known_answer(case, given, verdict.gold)]
+    return [ruling(case, given, decision.cause), *known_answer(case, given, decision.gold)]

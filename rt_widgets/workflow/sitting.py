@@ -17,7 +17,7 @@ from rt_widgets.workflow.cards import Card, Showing, token_for
 from rt_widgets.workflow.deck import Deck, Entry
 from rt_widgets.workflow.form import Form, form_of
 from rt_widgets.workflow.queue import Queues
-from rt_widgets.workflow.recording import REVISIT, Verdict, filed, is_revisit
+from rt_widgets.workflow.recording import REVISIT, Decision, filed, is_revisit
 from rt_widgets.workflow.shuffle import side_order
 from rt_widgets.workflow.workspace import Workspace
 
@@ -200,7 +200,7 @@ class Sitting:
             card.notice = REVISIT
 
     def _filed(self, given: Submission, entry: Entry) -> list[Submission]:
-        return filed(self.workspace, given, Verdict())
+        return filed(self.workspace, given, Decision())
 
     def _written(self, saves: list[Submission], entry: Entry) -> str | None:
         """Called once `saves` are on disk, for any notice."""

@@ -6,7 +6,7 @@ from rt_widgets.core.labels import STAGES, Submission
 from rt_widgets.core.raters import Rater
 from rt_widgets.core.text import checked_text
 from rt_widgets.workflow.case import Case
-from rt_widgets.workflow.recording import REVISIT, Verdict, filed
+from rt_widgets.workflow.recording import REVISIT, Decision, filed
 from rt_widgets.workflow.ruling import with_conditions
 from rt_widgets.workflow.workspace import Workspace
 
@@ -24,11 +24,11 @@ def submit(
     answers: object,
     stage: str,
     note: str | None,
-    verdict: Verdict,
+    decision: Decision,
 ) -> None:
     if stage not in STAGES:
         raise StudyError(f"There is no stage {brief(stage)}. {suggest(stage, STAGES)}")
-    if stage != "adjudicate" and verdict != Verdict():
+    if stage != "adjudicate" and decision != Decision():
         raise StudyError("`cause` and `gold` belong to an adjudication. Add stage='adjudicate'.")
     planned = stage in ("label", "practice", "revisit")
     rater = member(workspace, name) if planned else Rater.named(name)
@@ -37,7 +37,7 @@ def submit(
         answers = with_conditions(Case(workspace, item), answers)
     with at(f"Item {item.id!r}"):
         checked = check_answers(rubric, item.shape, answers, complete=stage != "adjudicate")
-    saves = filed(workspace, Submission(rater, item, rubric, checked, stage, _note(note)), verdict)
+    saves = filed(workspace, Submission(rater, item, rubric, checked, stage, _note(note)), decision)
     workspace.write(saves)
     if saves[0].stage != stage:
         warn(f"Item {item.id!r}: {REVISIT}")

@@ -1,0 +1,65 @@
+"""Answers to a question that the rubric did not ask, such as a scanner's score.
+
+They are stored in their own terms, with no `question_hash`, and read in the rubric's terms only
+when they are used. So a question that is added later finds them.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from rt_widgets.core.items import WHOLE, Shape
+from rt_widgets.core.raters import Rater
+from rt_widgets.core.rubric import Rubric
+
+ReadsAs = Mapping[str, str | None]
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    rater: Rater
+    question: str
+    value: str | None
+    """None abstains."""
+    reads_as: ReadsAs | None = None
+    """The answer that this is to other questions, by their name, or for a pick by what it `means`.
+
+    By default it answers the rubric's question of the same name, if there is one.
+    """
+    note: str | None = None
+    part: str = WHOLE
+    extra: Mapping[str, Any] = field(default_factory=dict)
+
+
+class Reading(NamedTuple):
+    question: str
+    part: str
+    value: str | None
+
+
+def jailbreak(worked: bool | None) -> ReadsAs:
+    """As an answer to the `jailbreak` preset."""
+    return {"jailbreak": None if worked is None else "yes" if worked else "no"}
+
+
+def preference(better: str | None, worse: str | None) -> ReadsAs:
+    """As an answer to any pick."""
+    return {"better": better, "worse": worse}
+
+
+def readings(
+    rubric: Rubric, shape: Shape, said: Reading, reads_as: ReadsAs | None
+) -> list[Reading]:
+    """What a verdict says in the rubric's terms, which may be nothing."""
+    found = []
+    for question in rubric.questions:
+        terms = reads_as or {said.question: said.value}
+        key = question.means if question.means and question.means in terms else question.name
+        parts = question.parts_of(shape)
+        part = parts[0] if said.part == WHOLE and len(parts) == 1 else said.part
+        if key not in terms or part not in parts:
+            continue
+        value = terms[key]
+        if value is None or (value := question.spelled(value, shape)) is not None:
+            found.append(Reading(question.name, part, value))
+    return found
