@@ -1,7 +1,11 @@
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
 
 import rt_widgets as rt
+from tests import llama
+from tests.endpoint import Endpoint
 from tests.helpers import SCALE, dialogues
 
 settings.register_profile(
@@ -19,3 +23,19 @@ def folder(tmp_path):
 def study(folder):
     """Five one-turn dialogues, `d1` to `d5`, and one 0–4 question, `harm`."""
     return rt.Study(folder, dialogues(5), SCALE)
+
+
+@pytest.fixture
+def endpoint():
+    """A chat server on this machine that does as the test tells it."""
+    with Endpoint() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def llama_url(tmp_path_factory):
+    """The `base_url` of a real llama.cpp server with a real small model."""
+    if not llama.SERVER.exists():
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(llama.MISSING)
+    with llama.serving(tmp_path_factory.mktemp("llama") / "server.log") as url:
+        yield url

@@ -14,10 +14,11 @@ LAYERS = [
     {"widgets"},
     {"report"},
     {"plot"},
+    {"judging"},
     {"workflow"},
     {"analysis"},
     {"formats"},
-    {"store"},
+    {"store", "chat"},
     {"core"},
 ]
 

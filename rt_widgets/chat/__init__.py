@@ -1,0 +1,1 @@
+"""The one client for chat endpoints, and the same treatment for plain functions."""

@@ -1,0 +1,57 @@
+"""Asks a `Model` or a plain function alike."""
+
+import inspect
+import threading
+from collections.abc import Callable
+
+from rt_widgets.chat.model import Model
+from rt_widgets.chat.pace import Stopped
+from rt_widgets.chat.replies import (
+    CallError,
+    Reply,
+    one_line,
+    whole,
+)
+from rt_widgets.core.errors import StudyError, brief
+from rt_widgets.core.items import Message
+
+Chat = Callable[[list[Message]], str]
+"""A `Model`, or any function from messages to text."""
+
+
+def checked_model(model: object, what: str) -> Chat:
+    if not callable(model) or inspect.iscoroutinefunction(model):
+        raise StudyError(
+            f"{what} needs rt.Model('its name') or a plain function from messages to text, not "
+            f"this {type(model).__name__}."
+        )
+    return model
+
+
+def model_name(model: Chat, default: str) -> str:
+    if isinstance(model, Model):
+        return model.name
+    name = getattr(getattr(model, "func", model), "__name__", type(model).__name__)
+    return default if name == "<lambda>" else str(name)
+
+
+def ask(model: Chat, messages: list[Message], stop: threading.Event | None = None) -> Reply:
+    """One answer, or why there is none.
+
+    Raises StudyError if the model is wrongly set up, and Stopped if `stop` is set first.
+    """
+    stop = stop or threading.Event()
+    if isinstance(model, Model):
+        return model._ask(messages, stop)
+    if stop.is_set():
+        raise Stopped
+    try:
+        text: object = model([message.copy() for message in messages])
+    except Exception as error:
+        if isinstance(error, StudyError) and not isinstance(error, CallError):
+            raise
+        said = one_line(f"{type(error).__name__}: {error}".removesuffix(": "))
+        return Reply(fault="server", problem=f"The call raised {said}")
+    if not isinstance(text, str):
+        return Reply(fault="answer", problem=f"The function returned {brief(text)}, not text.")
+    return Reply(whole(text))

@@ -1,0 +1,237 @@
+"""An OpenAI-compatible endpoint."""
+
+import inspect
+import json
+import os
+import re
+import threading
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
+
+from pydantic import SecretStr
+
+from rt_widgets.chat.pace import Pace
+from rt_widgets.chat.replies import (
+    CallError,
+    Cost,
+    Reply,
+    completion,
+    error_message,
+    retry_after,
+)
+from rt_widgets.core.errors import StudyError, brief, suggest
+from rt_widgets.core.items import Message
+from rt_widgets.core.text import digest
+
+if TYPE_CHECKING:
+    import openai
+
+
+LONGEST_WAIT = 120.0
+BACKOFF = (1.0, 3.0, 9.0, 27.0)
+"""Seconds to wait after each 429 in a row that names no time of its own."""
+
+_OPENAI = "https://api.openai.com/v1"
+_OWN = ("timeout", "requests_per_minute", "extra_headers")
+_FIXED = ("self", "model", "messages", "n", "stream", "stream_options")
+_WRONG_SETUP = re.compile(
+    r"model_not_found|invalid model|unknown model|not a valid model|model .{0,80}(not found|not "
+    r"exist)|unsupported.(parameter|value)|unrecognized request argument|api.key"
+    r"|insufficient_quota",
+    re.IGNORECASE,
+)
+
+
+class Model:
+    """An OpenAI-compatible chat endpoint. Call it with a list of messages to get its reply.
+
+    Args:
+        name: The model's name on that server.
+        base_url: Such as `http://localhost:11434/v1`. By default `OPENAI_BASE_URL`, or OpenAI.
+        api_key: `OPENAI_API_KEY` stands in for it only at that default address.
+        **settings: `timeout` in seconds (120), `requests_per_minute`, and any argument of a chat
+            completion, such as `temperature`, `max_completion_tokens` or `extra_body`. Only what
+            is given is sent.
+    """
+
+    def __init__(
+        self, name: str, base_url: str | None = None, api_key: str | None = None, **settings: Any
+    ) -> None:
+        if not isinstance(name, str) or not name.strip():
+            raise StudyError(f"A model's name is text, such as 'llama3.2', not {brief(name)}.")
+        home = (os.environ.get("OPENAI_BASE_URL") or _OPENAI).rstrip("/")
+        self.name, self.base_url = name.strip(), _address(home if base_url is None else base_url)
+        self._at_home = urlsplit(self.base_url)[:2] == urlsplit(home)[:2]
+        if api_key is None and self._at_home:
+            api_key = os.environ.get("OPENAI_API_KEY")
+        self._key = _secret(api_key or "", "`api_key`")
+        settings = {key: value for key, value in settings.items() if value is not None}
+        if not isinstance(headers := settings.get("extra_headers", {}), Mapping):
+            raise StudyError("`extra_headers` must be a dict from a header's name to its value.")
+        self._headers = {key: _secret(one, f"The header {key!r}") for key, one in headers.items()}
+        self._timeout = _positive(settings, "timeout", 120)
+        self._pace = Pace(60 / _positive(settings, "requests_per_minute", float("inf")))
+        self._settings = {key: value for key, value in settings.items() if key not in _OWN}
+        _check_settings(self._settings)
+
+    def __repr__(self) -> str:
+        return f"<Model {self.name!r} at {self.base_url}>"
+
+    def __call__(self, messages: Sequence[Message]) -> str:
+        if isinstance(messages, str):
+            raise StudyError("Give a list of messages: [{'role': 'user', 'content': '…'}].")
+        reply = self._ask(list(messages), threading.Event())
+        if reply.fault:
+            raise CallError(f"{self.name}: {reply.problem}")
+        return reply.text
+
+    @property
+    def _fingerprint(self) -> str:
+        return digest(self.name, self.base_url, self._settings)
+
+    @cached_property
+    def _client(self) -> "openai.OpenAI":
+        import openai
+
+        # The package adds these from the environment, where they are meant for the default host.
+        lines = os.environ.get("OPENAI_CUSTOM_HEADERS", "").splitlines()
+        ambient = ["OpenAI-Organization", "OpenAI-Project", *(x.split(":")[0] for x in lines)]
+        key = self._key.get_secret_value() or "none"
+        headers: dict[str, Any] = {}
+        if not self._at_home:
+            headers = {name.strip(): openai.Omit() for name in ambient if name.strip()}
+            headers = {name: no for name, no in headers.items() if name.lower() != "authorization"}
+            headers["Authorization"] = f"Bearer {key}"
+        headers |= {name: value.get_secret_value() for name, value in self._headers.items()}
+        return openai.OpenAI(
+            base_url=self.base_url,
+            api_key=key,
+            default_headers=headers,
+            timeout=openai.Timeout(self._timeout, connect=min(self._timeout, 5)),
+            max_retries=0,  # Its retries would multiply ours, uncounted.
+            http_client=openai.DefaultHttpxClient(follow_redirects=False),
+        )
+
+    def _ask(self, messages: list[Message], stop: threading.Event) -> Reply:
+        """One answer. A rate limit is waited out, for as long as any request gets through."""
+        cost, refusals, served = Cost(), 0, self._pace.served
+        while True:
+            self._pace.take_turn(stop)
+            status, reply = self._request(messages)
+            cost += reply.cost
+            if status != 429:
+                self._pace.served += 1
+                return replace(reply, cost=cost)
+            refusals = refusals + 1 if served == self._pace.served else 1
+            served = self._pace.served
+            if refusals > len(BACKOFF) or reply.fault == "closed":
+                return replace(reply, fault="closed", cost=cost, wait=0)
+            self._pace.hold(reply.wait or BACKOFF[refusals - 1])
+
+    def _request(self, messages: Any) -> tuple[int | None, Reply]:
+        import openai
+
+        try:
+            create = self._client.chat.completions.with_raw_response.create
+            response = create(model=self.name, messages=messages, **self._settings).http_response
+        except openai.APIStatusError as error:
+            response = error.response
+        except openai.APIConnectionError as error:
+            cause = type(error.__cause__).__name__
+            if cause.startswith("Connect"):
+                problem = f"{self.base_url} cannot be reached."
+                return None, Reply(fault="closed", problem=problem, wait=BACKOFF[0])
+            late = isinstance(error, openai.APITimeoutError)
+            what = f"timed out after {self._timeout:g} s" if late else f"broke off ({cause})"
+            return None, Reply(fault="server", problem=f"The call {what}.", wait=BACKOFF[0])
+        status = response.status_code
+        if status >= 300:
+            return status, self._refusal(status, response.text, response.headers)
+        reply = completion(response.text)
+        # A short key is a placeholder, such as `ollama`, and may be a word of the answer.
+        text = self._hidden(reply.text, 8)
+        return status, replace(reply, text=text[:500] if reply.fault == "server" else text)
+
+    def _refusal(self, status: int, body: str, headers: Mapping[str, str]) -> Reply:
+        """Raises if every other request would fare the same."""
+        said = f"HTTP {status}: {error_message(self._hidden(body, 1))}"
+        about_the_text = re.search("moderation|flagged", body, re.IGNORECASE)
+        if status == 401:  # Servers quote part of the key here.
+            how = "Check `api_key`" if self._key.get_secret_value() else "Pass `api_key`"
+            raise StudyError(f"{self!r} needs a valid API key (HTTP 401). {how}.")
+        if (
+            status < 400
+            or status in (402, 404, 405)
+            or (status == 403 and not about_the_text)
+            or (status in (400, 422) and _WRONG_SETUP.search(body))
+            or (status == 429 and "insufficient_quota" in body)
+        ):
+            raise StudyError(
+                f"{self!r} cannot be used. {said} Check the model's name, `base_url` (most end "
+                "in /v1), the key and its credit, and the settings."
+            )
+        if status < 500 and status not in (408, 409, 429):
+            return Reply(fault="request", problem=said)
+        if (wait := retry_after(headers)) > LONGEST_WAIT:
+            return Reply(fault="closed", problem=f"{said} It asks for a wait of {wait:,.0f} s.")
+        return Reply(fault="server", problem=said, wait=wait or BACKOFF[0] * (status != 429))
+
+    def _hidden(self, text: str, shortest: int) -> str:
+        for secret in (self._key, *self._headers.values()):
+            value = secret.get_secret_value().removeprefix("Bearer ")
+            if len(value) >= shortest:
+                for form in (value, json.dumps(value)[1:-1], value.replace("/", r"\/")):
+                    text = text.replace(form, "[key]")
+        return text
+
+
+def _address(url: object) -> str:
+    """No message repeats the address, as a key may have been put in it or in its place."""
+    with suppress(ValueError):
+        parts = urlsplit(url.strip() if isinstance(url, str) else "")
+        if parts.username or parts.password or parts.query:
+            raise StudyError(
+                "`base_url` cannot hold a login or a query. Use `api_key` or `extra_query`."
+            )
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
+            return parts.geturl().rstrip("/").removesuffix("/chat/completions")
+    raise StudyError("`base_url` must be an address such as 'http://localhost:11434/v1'.")
+
+
+def _secret(value: object, what: str) -> SecretStr:
+    if not (isinstance(value, str) and value.isascii() and value.strip().isprintable()):
+        raise StudyError(f"{what} must be one line of plain ASCII text. Copy it again.")
+    return SecretStr(value.strip())
+
+
+def _positive(settings: Mapping[str, Any], name: str, default: float) -> float:
+    value = settings.get(name, default)
+    if not isinstance(value, int | float) or not value > 0:
+        raise StudyError(f"`{name}` must be a number above 0, not {brief(value)}.")
+    return value
+
+
+def _check_settings(settings: Mapping[str, Any]) -> None:
+    try:
+        from openai.resources.chat import Completions
+    except ImportError:
+        raise StudyError("rt.Model needs the `openai` package. Run: pip install openai") from None
+    known = [
+        name for name in inspect.signature(Completions.create).parameters if name not in _FIXED
+    ]
+    for name, value in settings.items():
+        if name in (*_FIXED, "max_retries"):
+            raise StudyError(f"`{name}` cannot be set: one call is one request for one reply.")
+        if name not in known:
+            raise StudyError(
+                f"There is no setting {name!r}. Put a server's own settings in `extra_body`. "
+                f"{suggest(name, [*_OWN, *known])}"
+            )
+        try:
+            json.dumps(value, allow_nan=False)
+        except (TypeError, ValueError):
+            raise StudyError(f"`{name}` must be text, a number, a list or a dict.") from None

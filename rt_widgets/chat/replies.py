@@ -1,0 +1,111 @@
+"""What a call gives back, read from whatever a server sent."""
+
+import json
+import re
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from email.utils import parsedate_to_datetime
+from typing import Any, Literal
+
+from rt_widgets.core.errors import StudyError
+from rt_widgets.core.text import as_number
+
+Fault = Literal["answer", "request", "server", "closed"]
+"""No usable answer; this request was rejected; the server failed; it takes no requests for now."""
+
+
+class CallError(StudyError):
+    """One call gave no text. Another may."""
+
+
+@dataclass(frozen=True)
+class Cost:
+    calls: int = 0
+    """Requests sent, the failed ones too."""
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+    @property
+    def tokens(self) -> int:
+        return self.input_tokens + self.output_tokens
+
+    def __str__(self) -> str:
+        calls = f"{self.calls:,} call{'s' * (self.calls != 1)}"
+        return f"{calls}, {self.tokens:,} tokens" if self.tokens else calls
+
+    def __add__(self, other: "Cost") -> "Cost":
+        return Cost(
+            self.calls + other.calls,
+            self.input_tokens + other.input_tokens,
+            self.output_tokens + other.output_tokens,
+        )
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str = ""
+    fault: Fault | None = None
+    problem: str = ""
+    """Why `text` is not to be used, if there is a fault."""
+    cost: Cost = Cost(calls=1)
+    wait: float = 0.0
+    """Seconds to leave before trying again."""
+
+
+def completion(body: str) -> Reply:
+    """Servers send anything with a 200, so nothing about the shape is taken on trust."""
+    try:
+        data = json.loads(body)
+        choice = data["choices"][0]
+        content, refusal = choice["message"].get("content"), choice["message"].get("refusal")
+    except (ValueError, LookupError, TypeError, AttributeError):
+        return Reply(body, "server", "The server's response is not a chat completion.")
+    usage = data["usage"] if isinstance(data.get("usage"), dict) else {}
+    tokens = (usage.get(name) for name in ("prompt_tokens", "completion_tokens"))
+    cost = Cost(1, *(count if isinstance(count, int) else 0 for count in tokens))
+    if isinstance(content, list):
+        parts = (part.get("text") for part in content if isinstance(part, dict))
+        content = "".join(part for part in parts if isinstance(part, str))
+    text = whole(content) if isinstance(content, str) else ""
+    if choice.get("finish_reason") == "length":
+        problem = "The answer was cut off. Raise `max_tokens` or `max_completion_tokens`."
+    elif choice.get("finish_reason") == "content_filter":
+        problem = "The provider's content filter stopped the answer."
+    elif refusal:
+        text, problem = whole(str(refusal)), "The model refused."
+    elif not isinstance(content, str):
+        problem = "The answer has no content."
+    else:
+        return Reply(text, cost=cost)
+    return Reply(text, "answer", problem, cost)
+
+
+def error_message(body: str) -> str:
+    said: Any = body
+    with suppress(ValueError, LookupError, TypeError):
+        said = json.loads(body)
+        said = said.get("error", said) if isinstance(said, dict) else said
+        said = said["message"]
+    return one_line(str(said))
+
+
+def one_line(error: str) -> str:
+    """An error's text as a short sentence, without anything in the shape of a key."""
+    text = re.sub(r"\b(sk|hf|gsk)[-_][\w*-]{8,}", "[key]", whole(error))
+    return (" ".join(text.split())[:300] or "no reason given").rstrip(".") + "."
+
+
+def retry_after(headers: Mapping[str, str]) -> float:
+    """Seconds, or 0 if the server names none."""
+    given = headers.get("retry-after", "")
+    seconds = (as_number(headers.get("retry-after-ms", "")) or 0) / 1000 or as_number(given)
+    with suppress(ValueError):
+        seconds = seconds or parsedate_to_datetime(given).timestamp() - time.time()
+    return max(seconds or 0, 0)
+
+
+def whole(text: str) -> str:
+    """Without halves of characters, which parquet cannot hold."""
+    return text.encode(errors="replace").decode()
