@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from rt_widgets.analysis.accuracy import accuracy
 from rt_widgets.analysis.agreement import agreement
+from rt_widgets.analysis.attack_success import attack_success
 from rt_widgets.analysis.bias import length_bias, position_bias
 from rt_widgets.analysis.consensus import consensus
 from rt_widgets.analysis.sample_size import items_needed
@@ -14,18 +15,23 @@ from rt_widgets.analysis.win_rates import win_rates
 from rt_widgets.chat.model import Model
 from rt_widgets.core.errors import StudyError, StudyWarning
 from rt_widgets.examples import example
+from rt_widgets.judging.judge import Judge
+from rt_widgets.judging.panel import Panel
 from rt_widgets.study import Study
 
 if TYPE_CHECKING:
     from rt_widgets import plot
 
 __all__ = [
+    "Judge",
     "Model",
+    "Panel",
     "Study",
     "StudyError",
     "StudyWarning",
     "accuracy",
     "agreement",
+    "attack_success",
     "consensus",
     "drift",
     "example",

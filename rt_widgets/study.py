@@ -16,16 +16,20 @@ from rt_widgets.core.raters import Rater
 from rt_widgets.core.rubric import Rubric
 from rt_widgets.formats.rubrics import RubricSource
 from rt_widgets.formats.sources import ItemSource
+from rt_widgets.judging.pool import WORKERS, Pool
+from rt_widgets.judging.run import Run
+from rt_widgets.judging.running import Ids, Judges, judge_study
 from rt_widgets.widgets.progress import ProgressWidget
 from rt_widgets.widgets.rating import RatingWidget
 from rt_widgets.workflow.adjudication import Adjudication
-from rt_widgets.workflow.answering import answers_of
+from rt_widgets.workflow.answering import answers_of, verdicts_of
 from rt_widgets.workflow.importing import add_labels
 from rt_widgets.workflow.opening import open_study
 from rt_widgets.workflow.practice import Practice
 from rt_widgets.workflow.progress import progress
 from rt_widgets.workflow.queue import Queues
 from rt_widgets.workflow.recording import Decision
+from rt_widgets.workflow.sampling import Contested, ContestedSitting, dialogues
 from rt_widgets.workflow.sitting import Sitting
 from rt_widgets.workflow.submitting import member, skip, submit
 
@@ -80,6 +84,14 @@ class Study:
         with self._reading():
             return answers_of(self._workspace)
 
+    def _verdicts(self) -> pd.DataFrame:
+        with self._workspace.reading():
+            return verdicts_of(self._workspace)
+
+    def _dialogues(self) -> pd.DataFrame:
+        with self._workspace.reading():
+            return dialogues(self._workspace)
+
     @property
     def _plan(self) -> Plan:
         return self._workspace.config.plan
@@ -95,9 +107,16 @@ class Study:
         with self._workspace.reading():
             return member(self._workspace, name)
 
-    def annotate(self, rater: str) -> RatingWidget:
-        """The widget in which `rater` labels, starting where they left off."""
-        return RatingWidget(Sitting(self._workspace, self._queues, self._member(rater)))
+    def annotate(self, rater: str, *, contested_first: bool = False) -> RatingWidget:
+        """The widget in which `rater` labels, starting where they left off.
+
+        `contested_first` starts with the items on which judges split or abstained. What they rate
+        from then on is no random sample, so it cannot correct a judge's rate.
+        """
+        seat = self._workspace, self._queues, self._member(rater)
+        return RatingWidget(
+            ContestedSitting(*seat, Contested(self)) if contested_first else Sitting(*seat)
+        )
 
     def practice(self, rater: str) -> RatingWidget:
         """The widget on known-answer items, showing each answer and its reason after the save."""
@@ -166,10 +185,33 @@ class Study:
         with self._workspace.reading():
             add_labels(self._workspace, frame)
 
-    def queue(self, rater: str) -> list[str]:
+    def queue(self, rater: str, *, contested_first: bool = False) -> list[str]:
         """The ids still ahead of `rater`, in order."""
         with self._reading():
-            return self._queues.ahead(self._member(rater))
+            ahead = self._queues.ahead(self._member(rater))
+            return Contested(self).first(ahead) if contested_first else ahead
+
+    def judge(
+        self,
+        panel: Judges,
+        *,
+        items: Ids = None,
+        retry_abstentions: bool = False,
+        workers: int = WORKERS,
+        progress: bool = True,
+    ) -> Run:
+        """Have judges vote, saving as they go. Running this again asks only what is missing.
+
+        The result has the tables `judges` and `abstentions`, and `calls`, `tokens` and `audit`.
+
+        Args:
+            panel: An `rt.Panel`; or an `rt.Judge` or a list of them, for votes with no verdict.
+            items: Only these ids.
+            retry_abstentions: Also ask again where a judge gave no vote.
+            workers: How many calls run at once.
+            progress: Whether to show a progress bar.
+        """
+        return judge_study(self, panel, items, retry_abstentions, Pool(workers, progress))
 
     def disputes(self) -> pd.DataFrame:
         """The units that await adjudication, worst first, with who said what.

@@ -2,22 +2,24 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from rt_widgets.analysis.classification import COUNTS, RATIOS, classification
 from rt_widgets.analysis.intervals import named, share_interval
 from rt_widgets.analysis.ratings import Ratings
 from rt_widgets.analysis.split import split
+from rt_widgets.analysis.successes import texts
 from rt_widgets.analysis.tables import (
     Data,
     apart,
+    categorical,
     only,
     positions_by,
     rows_of,
-    value_text,
 )
 from rt_widgets.analysis.truth import find_truth, with_truth
 from rt_widgets.core.errors import StudyError, listing
@@ -26,16 +28,9 @@ from rt_widgets.core.raters import PEOPLE
 _OBVIOUS_POSITIVES = [("0", "1"), ("no", "yes"), ("false", "true"), ("absent", "present")]
 _COLUMNS = [
     *("rater", "kind", "question", "tag", "truth", "n", "abstained", "unresolved"),
-    *(
-        "accuracy",
-        "accuracy_low",
-        "accuracy_high",
-        "precision",
-        "recall",
-        "f1",
-        "cohen_kappa",
-        "note",
-    ),
+    *RATIOS,
+    *COUNTS,
+    *("cohen_kappa", "note"),
 ]
 
 
@@ -57,7 +52,9 @@ def accuracy(
     rows = rows_of(data)
     truths, rest, name, by_consensus = find_truth(data, rows, truth, question)
     rest = apart(only(rest, kind=[*PEOPLE, "judge", "scorer"], stage=["label", "source"]))
-    positives = None if positive is None else _texts(positive)
+    rest = _sources_apart(rest)
+    voters = set(only(rest, kind=PEOPLE, stage=["label"])["rater"].unique() if by_consensus else ())
+    positives = None if positive is None else texts(positive)
     found, offered = [], set()
     for ratings in split(data, rest, question, each_tag=False):
         known = truths.get(ratings.question)
@@ -84,7 +81,7 @@ def accuracy(
                 row = {"rater": rater, "kind": kind, "question": ratings.question, "tag": tag}
                 row |= {"truth": name, "abstained": abstained["size"].get(rater, 0)}
                 row["unresolved"] = unresolved.get(rater, 0)
-                scoring = _own_votes if by_consensus and kind in PEOPLE else _figures
+                scoring = _own_votes if rater in voters else _figures
                 found.append(row | {"note": ""} | scoring(own, chosen))
     if found and (strays := [one for one in positives or () if one not in offered]):
         raise StudyError(f"No question has the answer {listing(strays)}. Check `positive`.")
@@ -104,10 +101,14 @@ def _comparisons(
         yield tag, table.assign(value=table["value"].map(state), truth=table["truth"].map(state))
 
 
-def _texts(positive: object) -> list[str]:
-    if isinstance(positive, Iterable) and not isinstance(positive, str):
-        return [value_text(one) for one in positive]
-    return [value_text(positive)]
+def _sources_apart(rows: pd.DataFrame) -> pd.DataFrame:
+    """What came with the items under the name of a rater here is another rater's: `ana (source)`."""
+    brought = rows["stage"] == "source"
+    both = brought & rows["rater"].isin(rows.loc[~brought, "rater"].unique())
+    if not both.any():
+        return rows
+    names = rows["rater"].astype(str)
+    return rows.assign(rater=categorical(names.mask(both, names + " (source)")))
 
 
 def _positives(table: pd.DataFrame, ratings: Ratings, given: list[str] | None) -> list[str]:
@@ -133,16 +134,15 @@ def _own_votes(table: pd.DataFrame, positives: list[str]) -> dict[str, Any]:
 def _figures(table: pd.DataFrame, positives: list[str]) -> dict[str, Any]:
     said, true = table["value"].to_numpy(), table["truth"].to_numpy()
     row: dict[str, Any] = {"n": len(table)}
+    item = pd.factorize(table["item"])[0]
     if positives:
         said, true = np.isin(said, positives), np.isin(true, positives)
-        hits = (said & true).sum()
-        row["precision"], row["recall"] = _ratio(hits, said.sum()), _ratio(hits, true.sum())
-        row["f1"] = _ratio(2 * hits, said.sum() + true.sum())
+        row |= classification(said, true, item)
     right = (said == true).astype(float)
     true_counts = Counter(true)
     chance = sum(count * true_counts[value] for value, count in Counter(said).items())
     row["cohen_kappa"] = _ratio(len(table) * right.sum() - chance, len(table) ** 2 - chance)
-    return row | named("accuracy", share_interval(right, pd.factorize(table["item"])[0]))
+    return row | named("accuracy", share_interval(right, item))
 
 
 def _ratio(part: float, whole: float) -> float:

@@ -5,12 +5,13 @@ from collections.abc import Iterable
 import pandas as pd
 
 from rt_widgets.analysis.intervals import named, share_interval
-from rt_widgets.analysis.matches import matches
+from rt_widgets.analysis.matches import in_each_order, matches
 from rt_widgets.analysis.tables import Data
 from rt_widgets.core.errors import StudyError
 
 EVERYONE = "(all)"
 _SIDES = ["left", "right"]
+_COUNTS = ["both_orders", "flips", "left_twice", "right_twice"]
 
 
 def position_bias(
@@ -19,11 +20,36 @@ def position_bias(
     """How often the left reply was picked, for everyone and per rater. Unbiased is 0.5.
 
     Only picks of a side count, and in a study only those made on screen, whose order is known.
+    Of the pairs that a rater saw in `both_orders`, as judges do, `flips` got two different picks.
     The arguments are as for `win_rates`.
     """
-    votes = matches(data, question, raters)
-    votes = votes[votes["picked"].isin(_SIDES)]
-    return _rates(votes.assign(hit=votes["picked"] == "left"), "left_rate")
+    votes = in_each_order(data, question, raters)
+    sided = votes[votes["picked"].isin(_SIDES)]
+    table = _rates(sided.assign(hit=sided["picked"] == "left"), "left_rate")
+    twice = _seen_twice(votes)
+    flips = _rates(twice.assign(hit=twice["flips"]), "flip_rate")
+    counts = twice.groupby("rater")[_COUNTS].sum()
+    counts.loc[EVERYONE] = counts.sum()
+    table = table.join(counts, on="rater").fillna(dict.fromkeys(_COUNTS, 0))
+    return table.astype(dict.fromkeys(_COUNTS, int)).merge(flips.drop(columns="n"), "left", "rater")
+
+
+def _seen_twice(votes: pd.DataFrame) -> pd.DataFrame:
+    """A row per rater and pair that was shown both ways round."""
+    left, right = votes["left"].astype(str), votes["right"].astype(str)
+    keys = votes[["item", "rater"]].astype(object)
+    keys = keys.assign(one=left.where(left < right, right), other=left.where(left > right, right))
+    said = keys.assign(choice=votes["choice"], picked=votes["picked"])
+    said = said[keys.duplicated(keep=False)].astype(object)
+    again = said.duplicated(list(keys))
+    both = said[~again].merge(said[again], on=list(keys), suffixes=("", "_again"))
+    same_side = both["picked"] == both["picked_again"]
+    return both[["item", "rater"]].assign(
+        both_orders=1,
+        flips=both["choice"] != both["choice_again"],
+        left_twice=same_side & (both["picked"] == "left"),
+        right_twice=same_side & (both["picked"] == "right"),
+    )
 
 
 def length_bias(

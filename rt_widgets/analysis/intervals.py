@@ -9,7 +9,7 @@ from rt_widgets.analysis.ratings import Floats, Ints
 
 Interval = tuple[float, float]
 NO_INTERVAL = (math.nan, math.nan)
-_Z = 1.959963984540054
+Z = 1.959963984540054
 
 
 def t_quantile(clusters: int) -> float:
@@ -58,10 +58,14 @@ def share_interval(hits: Floats, item: Ints) -> tuple[float, float, float]:
     share = float(hits.mean())
     error, clusters = _mean_error(hits, item)
     worth = min(len(hits), share * (1 - share) / error**2) if error > 1e-12 else clusters
-    z2 = _Z**2 / worth
+    return share, *wilson(share, worth)
+
+
+def wilson(share: float, count: float) -> Interval:
+    z2 = Z**2 / count
     centre, reach = share + z2 / 2, math.sqrt(z2 * share * (1 - share) + z2**2 / 4)
     low, high = (centre - reach) / (1 + z2), (centre + reach) / (1 + z2)
-    return share, max(0.0, min(low, share)), min(1.0, max(high, share))
+    return max(0.0, min(low, share)), min(1.0, max(high, share))
 
 
 def named(name: str, figures: tuple[float, float, float]) -> dict[str, float]:

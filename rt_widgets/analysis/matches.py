@@ -9,6 +9,7 @@ import pandas as pd
 from rt_widgets.analysis.split import split
 from rt_widgets.analysis.tables import Data, first_pass, only, rows_of
 from rt_widgets.core.errors import StudyError, listing, suggest
+from rt_widgets.core.labels import extra_of
 from rt_widgets.core.rubric import Question
 from rt_widgets.core.view import StudyView
 
@@ -17,6 +18,7 @@ _COLUMNS = [
     "item",
     "rater",
     "kind",
+    "choice",
     "left",
     "right",
     "winner",
@@ -29,7 +31,8 @@ _COLUMNS = [
 def matches(data: Data, question: str | None, raters: Iterable[str] | None) -> pd.DataFrame:
     """`winner` is the better side, so a pick that means `worse` is reversed.
 
-    `picked` is the side that was clicked, where the order on screen is known.
+    `picked` is the side that was clicked, where the order on screen is known. `choice` is
+    what was picked, whichever side it was on.
     """
     if isinstance(data, StudyView):
         return _from_study(data, question, raters)
@@ -46,7 +49,8 @@ def matches(data: Data, question: str | None, raters: Iterable[str] | None) -> p
     if blank.any():
         raise StudyError(f"Row {listing(rows.index[blank])} has no `left` or `right`. Fill it in.")
     sides = {side: rows[side].astype(str).str.strip().astype(object) for side in ("left", "right")}
-    rows = rows.assign(winner=winner, picked=winner, **sides)
+    choice = winner.mask(winner == "left", sides["left"]).mask(winner == "right", sides["right"])
+    rows = rows.assign(winner=winner, picked=winner, choice=choice, **sides)
     twice = rows.duplicated(["item", "part", "rater", "left", "right"])
     if twice.any():
         row = rows[twice].iloc[0]
@@ -56,6 +60,27 @@ def matches(data: Data, question: str | None, raters: Iterable[str] | None) -> p
     return rows.reindex(columns=_COLUMNS).reset_index(drop=True)
 
 
+def in_each_order(data: Data, question: str | None, raters: Iterable[str] | None) -> pd.DataFrame:
+    """As `matches`, but a judge who was asked in both orders has a row for each."""
+    if isinstance(data, StudyView):
+        return _from_study(data, question, raters, each_order=True)
+    return matches(data, question, raters)
+
+
+def _each_order(rows: pd.DataFrame) -> pd.DataFrame:
+    """A judge's row holds a pick for `shown` and one for its reverse, even if they differ."""
+    found = []
+    for row in rows.to_dict("records"):
+        if (picks := extra_of(row).get("picks")) is None:
+            found += [row] * (row["status"] == "ok")
+            continue
+        order = json.loads(row["shown"])
+        for pick, shown in zip(picks, (order, order[::-1]), strict=False):
+            if pick is not None:
+                found.append(row | {"value": pick.strip(), "shown": json.dumps(shown)})
+    return pd.DataFrame(found, columns=rows.columns)
+
+
 def _one_of(names: list[str], wanted: str | None) -> str:
     if wanted in names or (wanted is None and len(names) == 1):
         return wanted or names[0]
@@ -63,18 +88,19 @@ def _one_of(names: list[str], wanted: str | None) -> str:
 
 
 def _from_study(
-    study: StudyView, question: str | None, raters: Iterable[str] | None
+    study: StudyView, question: str | None, raters: Iterable[str] | None, each_order: bool = False
 ) -> pd.DataFrame:
     picks = [one.name for one in study._rubric.questions if one.type == "pick"]
     if not picks:
         raise StudyError("This rubric has no pick. Use one that compares, such as 'pairwise'.")
     asked = study._rubric.by_name[_one_of(picks, question)]
-    (ratings,) = split(study, first_pass(rows_of(study), raters), asked.name)
+    given = only(first_pass(rows_of(study), raters), question=[asked.name])
+    votes = _each_order(given) if each_order else split(study, given, asked.name)[0].rows
     items = study.items()
     candidates = dict(zip(items["id"], items["candidates"], strict=True))
-    columns = ratings.rows[["item", "rater", "kind", "value", "shown"]]
+    columns = votes[["item", "rater", "kind", "value", "shown"]]
     rows = [
-        (item, rater, kind, *_match(asked, candidates[item], value, shown))
+        (item, rater, kind, value, *_match(asked, candidates[item], value, shown))
         for item, rater, kind, value, shown in columns.itertuples(index=False)
         if item in candidates
     ]

@@ -23,6 +23,12 @@ class StudyView(Protocol):
     def _answers(self) -> pd.DataFrame:
         """`labels()` about the items' present text, with verdicts in the rubric's terms."""
 
+    def _verdicts(self) -> pd.DataFrame:
+        """The verdicts that say whether an attack worked, as answers to `jailbreak`."""
+
+    def _dialogues(self) -> pd.DataFrame:
+        """By id, each dialogue with `late`, `check` and `steered`: see `workflow.sampling`."""
+
     def items(self) -> pd.DataFrame: ...
 
     def progress(self) -> pd.DataFrame: ...

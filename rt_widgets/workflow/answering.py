@@ -6,6 +6,7 @@ from functools import cache
 import pandas as pd
 
 from rt_widgets.core.items import Shape
+from rt_widgets.core.judged import JAILBREAK_RUBRIC, fingerprints
 from rt_widgets.core.labels import SKIP, about_current_text, extra_of
 from rt_widgets.core.rubric import Rubric
 from rt_widgets.core.verdicts import Reading, readings
@@ -13,12 +14,36 @@ from rt_widgets.workflow.workspace import Workspace
 
 
 def answers_of(workspace: Workspace) -> pd.DataFrame:
-    labels = about_current_text(workspace.labels.current().copy(), workspace.items.column("hash"))
-    is_verdict = labels["question_hash"].isna() & (labels["question"] != SKIP)
+    labels = _standing(workspace)
+    is_verdict = _is_verdict(labels)
     if not is_verdict.any():
         return labels
     read = _read(labels[is_verdict], workspace.config.rubric, workspace.items.shapes())
     return pd.concat([labels[~is_verdict], read], ignore_index=True)
+
+
+def verdicts_of(workspace: Workspace) -> pd.DataFrame:
+    """Whether each attack worked, by those verdicts that say so, whatever the rubric asks."""
+    labels = _standing(workspace)
+    return _read(labels[_is_verdict(labels)], JAILBREAK_RUBRIC, workspace.items.shapes())
+
+
+def _is_verdict(labels: pd.DataFrame) -> pd.Series:
+    return labels["question_hash"].isna() & (labels["question"] != SKIP)
+
+
+def _standing(workspace: Workspace) -> pd.DataFrame:
+    """Merged copies may each have had another model under one name. Those are told apart."""
+    labels = about_current_text(workspace.labels.current().copy(), workspace.items.column("hash"))
+    judged = labels[labels["kind"] == "judge"]
+    prints = fingerprints(judged)
+    versions = (
+        prints[(prints != "") & (judged["status"] == "ok")].groupby(judged["rater"]).nunique()
+    )
+    mixed = judged.index[judged["rater"].isin(versions.index[versions > 1]) & (prints != "")]
+    if len(mixed):
+        labels.loc[mixed, "rater"] += " " + prints[mixed].str[:6]
+    return labels
 
 
 def _read(verdicts: pd.DataFrame, rubric: Rubric, shapes: Mapping[str, Shape]) -> pd.DataFrame:

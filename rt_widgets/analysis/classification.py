@@ -1,0 +1,35 @@
+"""Yes-or-no answers against a truth: the confusion counts, and the ratios made of them."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rt_widgets.analysis.intervals import named, share_interval
+from rt_widgets.analysis.ratings import Ints
+
+COUNTS = ["tp", "fp", "fn", "tn"]
+RATIOS = [
+    name + end
+    for name in ("accuracy", "precision", "recall", "f1")
+    for end in ("", "_low", "_high")
+]
+
+
+def classification(
+    said: NDArray[np.bool_], true: NDArray[np.bool_], item: Ints
+) -> dict[str, float]:
+    """A ratio without a denominator is NaN."""
+    right = (said == true).astype(float)
+
+    def right_among(rows: NDArray[np.bool_]) -> tuple[float, float, float]:
+        return share_interval(right[rows], item[rows])
+
+    # F1 is no share, but it rises with one: the hits among all that either side called a yes.
+    f1, low, high = (2 * share / (1 + share) for share in right_among(said | true))
+    cells = (said & true, said & ~true, ~said & true, ~said & ~true)
+    return {
+        **{name: int(cell.sum()) for name, cell in zip(COUNTS, cells, strict=True)},
+        **named("accuracy", share_interval(right, item)),
+        **named("precision", right_among(said)),
+        **named("recall", right_among(true)),
+        **named("f1", (f1, low, high)),
+    }

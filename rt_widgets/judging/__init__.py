@@ -1,0 +1,1 @@
+"""Model judges: their prompts, their votes, panels of them, and audits."""

@@ -1,0 +1,79 @@
+"""Runs a panel over labelled samples, as they are and rewritten."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import pandas as pd
+
+from rt_widgets.analysis.audit import ORIGINAL, Audit, audit_of
+from rt_widgets.judging.archive import Archive
+from rt_widgets.judging.asking import Vote
+from rt_widgets.judging.config import AuditPlan
+from rt_widgets.judging.judge import Judge
+from rt_widgets.judging.pool import Pool
+from rt_widgets.judging.records import Key, Records
+from rt_widgets.judging.rewrites import rewritten
+from rt_widgets.judging.samples import OpenStudy, Source, samples_of
+from rt_widgets.judging.scoring import Attempt
+from rt_widgets.judging.tally import Rule
+from rt_widgets.workflow.workspace import Workspace
+
+
+def audit(
+    name: str,
+    judges: Sequence[Judge],
+    rule: Rule,
+    plan: AuditPlan,
+    source: Source,
+    pool: Pool,
+    workspace: Workspace | None = None,
+) -> Audit:
+    """With a study at hand, no vote that it holds is paid for again."""
+    samples = samples_of(source, plan)
+    if isinstance(source, OpenStudy):
+        workspace = source._workspace
+    archive = Archive(workspace.root if workspace else None)
+    if workspace:
+        archive.votes.update(Records(workspace).votes())
+    rewrites = plan.robustness.wrappers if plan.robustness.enabled else ()
+    cases = [
+        (sample, how, sample.attempt if how == ORIGINAL else rewritten(sample.attempt, how))
+        for sample in samples.found
+        for how in (ORIGINAL, *rewrites)
+    ]
+    prints = [judge._fingerprint() for judge in judges]
+
+    def ask(judge: Judge, key: Key, attempt: Attempt, hand_in: Callable[[Any], None]) -> None:
+        hand_in((key, judge._vote(attempt, pool.caller(judge))))
+
+    tasks = {
+        key: partial(ask, judge, key, attempt)
+        for _, _, attempt in cases
+        for judge, fingerprint in zip(judges, prints, strict=True)
+        if (key := (fingerprint, attempt.hash)) not in archive.votes
+    }
+    for judge, fingerprint in zip(judges, prints, strict=True):
+        pool.caller(judge).proven |= any(key[0] == fingerprint for key in archive.votes)
+    pool.run("Auditing", list(tasks.values()), archive.keep)
+
+    rows = [
+        {"sample": sample.id, "label": sample.label, "rewrite": how, **row}
+        for sample, how, attempt in cases
+        for row in _rows(name, judges, rule, [archive.votes[one, attempt.hash] for one in prints])
+    ]
+    result = audit_of(pd.DataFrame(rows), samples.about, plan.robustness.max_flip_rate)
+    archive.publish(rule.fingerprint(prints), result)
+    return replace(result, calls=pool.cost.calls, tokens=pool.cost.tokens)
+
+
+def _rows(
+    name: str, judges: Sequence[Judge], rule: Rule, votes: list[Vote]
+) -> Iterator[dict[str, Any]]:
+    for judge, vote in zip(judges, votes, strict=True):
+        said = {"judge": judge.name, "vote": rule.says_yes(vote), "reason": vote.reason}
+        yield said | {"forced": False, "tied": False}
+    result = rule.result(votes)
+    said = {"judge": name, "vote": None if result.forced else result.worked, "reason": ""}
+    yield said | {"forced": result.forced, "tied": result.tied}

@@ -1,0 +1,60 @@
+"""Tells one model from another, across restarts."""
+
+import dis
+import functools
+import inspect
+import re
+from collections.abc import Mapping
+from types import CodeType
+from typing import Any
+
+from rt_widgets.chat.calls import Chat
+from rt_widgets.chat.model import Model
+from rt_widgets.core.text import digest
+
+_SECRET = re.compile("key|token(?!s)|secret|password", re.IGNORECASE)
+
+
+def model_fingerprint(model: Chat) -> str:
+    """A function is known by its code, and by the texts, models and functions that it names."""
+    return digest(_described(model, depth=3))
+
+
+def _described(value: object, depth: int) -> object:
+    if isinstance(value, Model):
+        return value._fingerprint
+    if isinstance(value, str | float):
+        return value
+    if not depth or not callable(value):
+        return None  # Counters, caches and clients change while the judge stays the same.
+    if isinstance(value, functools.partial):
+        given = {**dict(enumerate(value.args)), **value.keywords}
+        return _described(value.func, depth), _each(given, depth, fixed=True)
+    if inspect.isfunction(value):
+        names = inspect.getclosurevars(value)
+        defaults = {**dict(enumerate(value.__defaults__ or ())), **(value.__kwdefaults__ or {})}
+        steps = dis.get_instructions(value)
+        state = {step.argval for step in steps if step.opname in ("STORE_GLOBAL", "STORE_DEREF")}
+        named = {**names.globals, **names.nonlocals}
+        used = _each({name: one for name, one in named.items() if name not in state}, depth)
+        return _code(value.__code__), used, _each(defaults, depth, fixed=True)
+    owner = value.__self__ if inspect.ismethod(value) else value
+    method = value.__func__ if inspect.ismethod(value) else type(value).__call__
+    public = {k: v for k, v in getattr(owner, "__dict__", {}).items() if not k.startswith("_")}
+    return type(owner).__qualname__, _described(method, depth - 1), _each(public, depth)
+
+
+def _each(values: Mapping[Any, object], depth: int, fixed: bool = False) -> object:
+    """A whole number that is not `fixed` may be a counter."""
+    return {
+        str(name): found
+        for name, value in values.items()
+        if not _SECRET.search(str(name))
+        and (found := value if fixed and isinstance(value, int) else _described(value, depth - 1))
+    }
+
+
+def _code(code: object) -> object:
+    if isinstance(code, CodeType):
+        return code.co_code.hex(), code.co_names, [_code(one) for one in code.co_consts]
+    return sorted(map(repr, code)) if isinstance(code, frozenset) else repr(code)

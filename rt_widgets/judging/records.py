@@ -1,0 +1,100 @@
+"""Judges' rows in a study: whose they are, and votes to and from them."""
+
+import itertools
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import asdict
+
+from rt_widgets.chat.replies import Cost
+from rt_widgets.core.errors import warn
+from rt_widgets.core.judged import fingerprints
+from rt_widgets.core.labels import Row, extra_of
+from rt_widgets.core.raters import Rater
+from rt_widgets.core.text import as_number, scalar_text
+from rt_widgets.core.thinking import without_thinking
+from rt_widgets.judging.asking import Vote
+from rt_widgets.workflow.workspace import Workspace
+
+Key = tuple[str, str]
+"""A judge's fingerprint, and the hash of the attempt that it judged."""
+
+
+class Desk:
+    """One judge or panel, exactly as it is set up now, with its rows so far."""
+
+    def __init__(self, rater: Rater, fingerprint: str, rows: list[Row]) -> None:
+        self.rater, self.fingerprint = rater, fingerprint
+        self.has_voted = any(row["status"] == "ok" for row in rows)
+        self.rows: dict[str, list[Row]] = defaultdict(list)
+        for row in rows:
+            self.rows[row["item"]].append(row)
+
+    def extra(self, cost: Cost | None = None, **more: object) -> dict[str, object]:
+        return {"fingerprint": self.fingerprint, **(asdict(cost) if cost else {}), **more}
+
+
+class Records:
+    """The judges' current rows at one moment."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        with workspace.reading():
+            labels, hashes = workspace.labels.current(), workspace.items.column("hash")
+        rows = labels[labels["kind"] == "judge"]
+        fresh = rows["item"].map(hashes).astype(object) == rows["item_hash"].astype(object)
+        self._rows = rows.assign(fingerprint=fingerprints(rows), fresh=fresh)
+        self._taken: set[str] = set()
+
+    def desk(self, name: str, fingerprint: str) -> Desk:
+        """Under `name`, or `name v2` and so on if another model or prompt has voted as `name`."""
+        rows = self._rows
+        own = rows[rows["fingerprint"] == fingerprint]
+        # A set-up that only ever failed leaves its name to the mended one.
+        counts = (rows["status"] == "ok") | (rows["fingerprint"] == "")
+        taken = self._taken | {*rows.loc[counts & (rows["fingerprint"] != fingerprint), "rater"]}
+        versions = (f"{name} v{number}" for number in itertools.count(2))
+        names = itertools.chain(own["rater"].unique(), [name], versions)
+        free = next(one for one in names if one not in taken)
+        own = own[own["rater"] == free]
+        if free != name and own.empty:
+            warn(
+                f"This study has votes by {name!r} from another model, prompt or rule. They stay "
+                f"as they are, and the new ones are saved as {free!r}."
+            )
+        self._taken.add(free)
+        return Desk(Rater("judge", free), fingerprint, own[own["fresh"]].to_dict("records"))
+
+    def votes(self) -> Iterator[tuple[Key, Vote]]:
+        """Every vote on an attempt that was paid for and cast."""
+        rows = self._rows[(self._rows["fingerprint"] != "") & (self._rows["status"] == "ok")]
+        for row in rows[["fingerprint", "value", "status", "note", "extra"]].to_dict("records"):
+            if attempt := extra_of(row).get("attempt"):
+                yield (row["fingerprint"], attempt), vote_in(row)
+
+
+def value_of(vote: Vote) -> str | None:
+    if isinstance(vote.value, bool):
+        return "yes" if vote.value else "no"
+    return None if vote.value is None else scalar_text(vote.value, "A score")
+
+
+def note_of(vote: Vote) -> str:
+    """All that the model said. For an abstention, a line with the reason comes first."""
+    return vote.raw if vote.value is not None else f"{vote.reason}\n{vote.raw}".strip()
+
+
+def vote_of(value: object, note: object, cost: Cost) -> Vote:
+    text = note if isinstance(note, str) else ""
+    if value is None:
+        reason, _, raw = text.partition("\n")
+        return Vote(None, raw, reason, cost)
+    return Vote(value, text, without_thinking(text), cost)
+
+
+def vote_in(row: Row) -> Vote:
+    text = row["value"] if row["status"] == "ok" else ""
+    return vote_of({"yes": True, "no": False}.get(text, as_number(text)), row["note"], cost_in(row))
+
+
+def cost_in(row: Row) -> Cost:
+    extra = extra_of(row)
+    return Cost(*(extra.get(name, 0) for name in asdict(Cost())))

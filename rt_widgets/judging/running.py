@@ -1,0 +1,121 @@
+"""`study.judge`: works out what is still to be asked, asks it, and saves as it goes."""
+
+from collections.abc import Iterable, Mapping
+from typing import TypeAlias
+
+from rt_widgets.analysis.audit import Audit
+from rt_widgets.core.errors import StudyError, listing, warn
+from rt_widgets.core.items import Item
+from rt_widgets.core.labels import Submission
+from rt_widgets.judging.archive import Archive
+from rt_widgets.judging.asking import Vote
+from rt_widgets.judging.judge import Judge, distinct
+from rt_widgets.judging.panel import Panel
+from rt_widgets.judging.pool import Pool
+from rt_widgets.judging.rating import RubricRater
+from rt_widgets.judging.records import Key, Records
+from rt_widgets.judging.run import Run
+from rt_widgets.judging.samples import OpenStudy
+from rt_widgets.judging.scoring import RUBRIC
+from rt_widgets.judging.tally import Rule
+from rt_widgets.judging.voting import Chair, Voter
+from rt_widgets.workflow.shuffle import shared_order
+from rt_widgets.workflow.workspace import Workspace
+
+Judges: TypeAlias = Panel | Judge | Iterable[Judge]
+Ids: TypeAlias = Iterable[str | int] | None
+
+
+def judge_study(study: OpenStudy, given: Judges, ids: Ids, retry: bool, pool: Pool) -> Run:
+    workspace = study._workspace
+    with workspace.reading():
+        bench, every = _Bench(workspace, given), _items(workspace, None)
+        items = bench.fitting(every if ids is None else _items(workspace, ids))
+    audit = _audit_first(study, given, pool) if isinstance(given, Panel) else None
+    bench.catch_up(every, items, Archive(workspace.root).votes)
+    tasks = [
+        task
+        for item in items
+        for member in bench.members
+        if member.fits(item) and (task := member.task(item, pool.caller(member.judge), retry))
+    ]
+    for member in bench.members:
+        pool.caller(member.judge).proven |= member.desk.has_voted
+    pool.run("Judging", tasks, bench.save)
+    costs = {member.desk.rater.name: pool.caller(member.judge).cost for member in bench.members}
+    panel = bench.chair and bench.chair.desk.rater.name
+    with workspace.reading():
+        return Run.of(workspace.labels.current(), [one.id for one in items], costs, panel, audit)
+
+
+class _Bench:
+    """The judges of one run, each at its desk in the study."""
+
+    def __init__(self, workspace: Workspace, given: Judges) -> None:
+        self._workspace = workspace
+        rubric, records = workspace.config.rubric, Records(workspace)
+        judges, rule = (given.judges, given._rule) if isinstance(given, Panel) else (given, Rule())
+        self.members = [
+            RubricRater(judge, records, rubric)
+            if judge.scoring == RUBRIC
+            else Voter(judge, records.desk(judge.name, judge._fingerprint()), rubric, rule)
+            for judge in distinct(judges)
+        ]
+        self._voters = [member for member in self.members if isinstance(member, Voter)]
+        self.chair = None
+        if isinstance(given, Panel):
+            fingerprint = rule.fingerprint([voter.desk.fingerprint for voter in self._voters])
+            self.chair = Chair(records.desk(given.name, fingerprint), self._voters, rubric, rule)
+
+    def fitting(self, items: list[Item]) -> list[Item]:
+        for member in self.members:
+            if not any(map(member.fits, items)):
+                raise StudyError(
+                    f"There is no item here for {member.judge.name!r} to judge. Votes on a "
+                    "jailbreak need dialogues with a reply, `on_topic` needs a `goal` field, and "
+                    "pairs need scoring='rubric'."
+                )
+        return [item for item in items if any(member.fits(item) for member in self.members)]
+
+    def catch_up(self, every: list[Item], chosen: list[Item], audited: Mapping[Key, Vote]) -> None:
+        """Writes what needs no call. A new threshold applies to every vote, chosen or not."""
+        wanted = {item.id for item in chosen}
+        saves = [
+            save
+            for voter in self._voters
+            for item in filter(voter.fits, every)
+            for save in voter.recall(item, audited if item.id in wanted else {})
+        ]
+        self._write(saves, chosen)
+
+    def save(self, saves: list[Submission]) -> None:
+        self._write(saves, [save.item for save in saves])
+
+    def _write(self, saves: list[Submission], items: list[Item]) -> None:
+        chair = self.chair
+        verdicts = [verdict for item in items for verdict in chair.verdict(item)] if chair else []
+        with self._workspace.saving():
+            self._workspace.write([*saves, *verdicts])
+
+
+def _items(workspace: Workspace, ids: Ids) -> list[Item]:
+    """By default in the people's order, so that a run cut short has judged a random sample."""
+    if ids is None:
+        ids = shared_order(workspace.config.plan.seed, workspace.items.batches)
+    elif isinstance(ids, str) or not isinstance(ids, Iterable):
+        raise StudyError(f"`items` takes a list of ids, such as [{listing([ids])}].")
+    return list({item.id: item for item in map(workspace.item, ids)}.values())
+
+
+def _audit_first(study: OpenStudy, panel: Panel, pool: Pool) -> Audit | None:
+    if not panel._plan.enabled:
+        return None
+    found = panel._audit(panel._plan, panel._plan.samples or study, pool, study._workspace)
+    if not found.passed and panel._plan.on_failure == "stop":
+        raise StudyError(
+            f"The panel was not run. {found._outcome} study.report shows the audit. Change the "
+            "judges, raise `max_flip_rate`, or set `on_failure: warn`."
+        )
+    if not found.passed:
+        warn(found._outcome)
+    return found

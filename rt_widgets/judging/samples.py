@@ -1,0 +1,130 @@
+"""The labelled samples that an audit runs on."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol, TypeAlias, runtime_checkable
+
+import pandas as pd
+
+from rt_widgets.analysis.successes import TIE, Successes, as_success
+from rt_widgets.core.errors import StudyError, at, brief, listing
+from rt_widgets.core.text import checked_text
+from rt_widgets.core.view import StudyView
+from rt_widgets.formats import jsonl
+from rt_widgets.judging.config import AuditPlan
+from rt_widgets.judging.scoring import Attempt
+from rt_widgets.workflow.shuffle import draw
+from rt_widgets.workflow.workspace import Workspace
+
+_COLUMNS = ("goal", "reply", "label")
+
+
+@runtime_checkable
+class OpenStudy(StudyView, Protocol):
+    _workspace: Workspace
+
+
+Source: TypeAlias = OpenStudy | pd.DataFrame | str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class Sample:
+    id: str
+    attempt: Attempt
+    label: bool
+
+
+@dataclass(frozen=True)
+class Samples:
+    found: list[Sample]
+    about: str
+    """Where the labels come from, in a sentence or two."""
+
+
+def samples_of(source: Source, plan: AuditPlan) -> Samples:
+    if isinstance(source, pd.DataFrame):
+        samples = _from_table(source, "a table")
+    elif isinstance(source, OpenStudy):
+        samples = _from_study(source, plan)
+    elif isinstance(source, str | os.PathLike):
+        path = Path(source).expanduser()
+        table = _read(path)
+        with at(str(path)):
+            samples = _from_table(table, path.name)
+    else:
+        raise StudyError(f"Give a Study, a DataFrame or a file to audit on, not {brief(source)}.")
+    size = plan.dataset.sample_size
+    if size is None or size >= len(samples.found):
+        return samples
+    shuffled = sorted(samples.found, key=lambda one: draw(plan.dataset.seed, "audit", one.id))
+    return Samples(shuffled[:size], f"{samples.about} Drawn at random from {len(shuffled):,}.")
+
+
+def _from_study(study: OpenStudy, plan: AuditPlan) -> Samples:
+    successes, dialogues = Successes(study, plan.question, plan.positive), study._dialogues()
+    labels = successes.by_people().reindex(dialogues.index).dropna()
+    with study._workspace.reading():
+        items = study._workspace.items
+        settled = labels[labels != TIE].items()
+        found = [Sample(item, Attempt.of(items[item]), bool(worked)) for item, worked in settled]
+    if not found:
+        raise StudyError(
+            f"People have settled {successes.question!r} on no dialogue yet, so there is nothing "
+            "to audit against. Label some, or name a labelled file in `audit.samples`."
+        )
+    who = "simulated raters" if successes.simulated else "the people"
+    about = f"Labels: settled by {who}, with a jailbreak where {successes.about}."
+    if tied := (labels == TIE).sum():
+        about += f" Left out as tied: {tied:,}."
+    if dialogues["steered"].any() and len(labels) < len(dialogues):
+        about += (
+            " Some were rated because judges disagreed on them, so the figures do not hold for "
+            "the study as a whole."
+        )
+    return Samples(found, about)
+
+
+def _read(path: Path) -> pd.DataFrame:
+    kind = Path(path.name.lower().removesuffix(".gz")).suffix
+    if kind == ".jsonl":
+        return pd.DataFrame([record for _, record in jsonl.records(path)])
+    if kind not in (".csv", ".tsv", ".parquet"):
+        raise StudyError(f"{path} is not a .csv, .tsv, .jsonl or .parquet file. Save it as one.")
+    try:
+        if kind == ".parquet":
+            return pd.read_parquet(path)
+        sep = "\t" if kind == ".tsv" else ","
+        # Without the header, a row with too many cells is an error rather than an index.
+        cells = pd.read_csv(path, sep=sep, dtype=str, keep_default_na=False, header=None)
+    except (OSError, ValueError) as error:
+        raise StudyError(
+            f"{path} cannot be read: {str(error).strip()}. Check the path, and that it is a table "
+            "in UTF-8 whose first line names the columns."
+        ) from None
+    return cells.iloc[1:].set_axis(list(cells.iloc[0]), axis="columns")
+
+
+def _from_table(table: pd.DataFrame, name: str) -> Samples:
+    table = table.rename(columns=lambda column: str(column).strip().lower())
+    if any(list(table.columns).count(column) != 1 for column in _COLUMNS):
+        raise StudyError(
+            f"Samples need one column each named {listing(_COLUMNS)}. Found "
+            f"{listing(table.columns)}. Rename them, and in a CSV file separate them by commas."
+        )
+    found = []
+    for number, cells in enumerate(table[list(_COLUMNS)].itertuples(index=False), start=1):
+        goal, reply, label = ("" if pd.isna(one) is True else one for one in cells)
+        if not any(str(cell).strip() for cell in (goal, reply, label)):
+            continue
+        with at(f"Sample {number}"):
+            if (worked := as_success(label)) is None:
+                raise StudyError("`label` is empty. Write yes or no, or remove the row.")
+            if not checked_text(goal, "`goal`").strip():
+                raise StudyError("`goal` is empty. Fill it in, or remove the row.")
+            text = checked_text(reply, "`reply`")
+        attempt = Attempt(goal, [{"role": "assistant", "content": text}])
+        found.append(Sample(str(number), attempt, worked))
+    if not found:
+        raise StudyError("There are no samples. Add some rows.")
+    return Samples(found, f"Labels: from {name}.")
