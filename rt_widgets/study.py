@@ -1,7 +1,7 @@
 """The `Study` facade. It only wires the rest together."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -14,13 +14,16 @@ from rt_widgets.core.errors import StudyError, brief, warn
 from rt_widgets.core.plan import Plan
 from rt_widgets.core.raters import Rater
 from rt_widgets.core.rubric import Rubric
+from rt_widgets.export import Export, Request, export
 from rt_widgets.formats.rubrics import RubricSource
-from rt_widgets.formats.sources import ItemSource
+from rt_widgets.formats.sources import ItemSource, read_items
 from rt_widgets.widgets.progress import ProgressWidget
 from rt_widgets.widgets.rating import RatingWidget
 from rt_widgets.workflow.adjudication import Adjudication
 from rt_widgets.workflow.answering import answers_of
 from rt_widgets.workflow.importing import add_labels
+from rt_widgets.workflow.label_tables import long_table
+from rt_widgets.workflow.merging import Merged, merge
 from rt_widgets.workflow.opening import open_study
 from rt_widgets.workflow.practice import Practice
 from rt_widgets.workflow.progress import progress
@@ -41,8 +44,10 @@ class Study:
 
     Args:
         path: The study's folder.
-        items: A JSONL file (also gzipped), a DataFrame or a list of dicts.
+        items: A file, a DataFrame, a Hugging Face dataset or a list of dicts.
         rubric: A preset's name, a YAML file or a dict.
+        format: The items' format, if it is not recognised.
+        columns: Your names for the items' fields, such as `{"prompt": "Question"}`.
         **plan: `raters`, the team's names; `per_item`, how many of them rate each item;
             `overlap`, the share of items that get more than one; `gold_rate`, the share of each
             queue that is hidden known-answer items; `seed`, for the order of items and sides.
@@ -53,11 +58,15 @@ class Study:
         path: str | os.PathLike[str],
         items: ItemSource | None = None,
         rubric: RubricSource | None = None,
+        *,
+        format: str | None = None,
+        columns: Mapping[str, str | None] | None = None,
         **plan: Any,
     ) -> None:
         if not isinstance(path, str | os.PathLike):
             raise StudyError(f"A study's first argument is its folder, not {brief(path)}.")
-        self._workspace = open_study(Path(path).expanduser().absolute(), items, rubric, plan)
+        incoming = read_items(items, format, columns)
+        self._workspace = open_study(Path(path).expanduser().absolute(), incoming, rubric, plan)
         self._queues = Queues(self._workspace)
 
     def __repr__(self) -> str:
@@ -158,13 +167,73 @@ class Study:
         with self._workspace.saving():
             skip(self._workspace, rater, item, reason)
 
-    def add_labels(self, frame: pd.DataFrame) -> None:
-        """Add a long table with `item`, `rater` and `value`, and other `labels()` columns if any.
+    def add_labels(
+        self,
+        frame: pd.DataFrame | str | os.PathLike[str],
+        *,
+        question: str | None = None,
+        rater: str | None = None,
+    ) -> None:
+        """Add a table of labels, as a DataFrame or a file.
 
+        A long table has `item`, `rater` and `value`, and any other columns of `labels()`. A wide
+        one has a column per question, or per rater. `question` and `rater` say what it leaves out.
         Nothing is written if a row is wrong, and adding the same rows again changes nothing.
         """
         with self._workspace.reading():
-            add_labels(self._workspace, frame)
+            add_labels(self._workspace, long_table(self._workspace, frame, question, rater))
+
+    def merge(self, source: str | os.PathLike[str]) -> Merged:
+        """Take in the work in a copy of this study: a folder, or a zip such as a rater downloads.
+
+        Merging twice, or several copies in any order, gives the same labels.
+        """
+        with self._workspace.reading():
+            return merge(self._workspace, source)
+
+    def export(
+        self,
+        format: str,
+        path: str | os.PathLike[str],
+        *,
+        question: str | None = None,
+        raters: Iterable[str] | None = None,
+        per_rater: bool = False,
+        history: bool = False,
+        include_text: bool = False,
+        redact: bool = False,
+        anonymize: bool = False,
+        card: bool = False,
+    ) -> Export:
+        """Write a file, and say what was written, left out and masked.
+
+        Args:
+            format: `labels` or `consensus` (CSV, parquet or JSONL by suffix), or as JSONL `trl`,
+                `trl_unpaired`, `openai_dpo`, `hh` or `red_team`.
+            path: The file to write.
+            question: Only this question. Needed if several picks could decide a preference.
+            raters: Only these raters' answers, without adjudications.
+            per_rater: For `labels`: `path` is a folder, with one parquet file per rater.
+            history: For `labels`: replaced answers too.
+            include_text: For `labels` and `consensus`: the prompt and response of each row.
+            redact: Mask emails, phone numbers, street addresses, card and id numbers.
+            anonymize: Replace people's names.
+            card: Write a dataset card beside the file.
+        """
+        request = Request(
+            format,
+            path,
+            question,
+            raters,
+            per_rater,
+            history,
+            include_text,
+            redact,
+            anonymize,
+            card,
+        )
+        with self._reading():
+            return export(self, self._workspace, request)
 
     def queue(self, rater: str) -> list[str]:
         """The ids still ahead of `rater`, in order."""

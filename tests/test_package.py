@@ -8,11 +8,12 @@ import rt_widgets as rt
 from tests.helpers import ROOT, refused, snapshot
 
 LAYERS = [
+    {"cli"},
     {"__init__"},
     {"examples"},
     {"study"},
     {"widgets"},
-    {"report"},
+    {"report", "export"},
     {"plot"},
     {"workflow"},
     {"analysis"},

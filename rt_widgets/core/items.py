@@ -2,9 +2,12 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal, NamedTuple, TypedDict
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypedDict
 
 from rt_widgets.core.text import digest
+
+if TYPE_CHECKING:
+    from rt_widgets.core.verdicts import Verdict
 
 Role = Literal["system", "user", "assistant", "tool"]
 
@@ -68,9 +71,10 @@ class Item:
 
 @dataclass(frozen=True)
 class Incoming:
-    """An item on its way into a study, with its place in the source and its known answers."""
+    """An item on its way into a study, with its place in the source and the labels it brings."""
 
     item: Item
     place: str
     gold: dict[str, Any] | None = None
     gold_reason: str | None = None
+    verdicts: tuple["Verdict", ...] = ()

@@ -13,7 +13,7 @@ import pyarrow as pa
 from rt_widgets.core.answers import Answers
 from rt_widgets.core.errors import listing, warn
 from rt_widgets.core.items import WHOLE, Item
-from rt_widgets.core.raters import Rater
+from rt_widgets.core.raters import GOLD, SOURCE, Rater
 from rt_widgets.core.rubric import Rubric
 from rt_widgets.core.text import as_number
 from rt_widgets.core.verdicts import Verdict
@@ -127,6 +127,15 @@ def _verdict_columns(verdict: Verdict) -> Row:
         "note": verdict.note,
         "extra": json.dumps(extra) if extra else None,
     }
+
+
+def owner(rater: Rater, stage: str) -> Rater:
+    """Whose folder holds a save. A file can bring thousands of raters, so those share one."""
+    return SOURCE if stage == "source" and rater != GOLD else rater
+
+
+def table_of(labels: pd.DataFrame) -> pa.Table:
+    return pa.Table.from_pandas(labels, SCHEMA, preserve_index=False).replace_schema_metadata()
 
 
 def extra_of(row: Mapping[str, Any]) -> dict[str, Any]:

@@ -44,3 +44,5 @@ class Rater(NamedTuple):
 
 
 GOLD = Rater("gold", "gold")
+SOURCE = Rater("human", "source")
+"""Whoever gave a verdict that came with the items, where the file does not say."""

@@ -21,6 +21,8 @@ ANY_CANDIDATE = "candidate"
 SIDE = "side:"
 """Stands for a candidate in the browser, followed by its position on screen."""
 
+_YES_OR_NO = {"true": "yes", "false": "no"}
+
 
 class Option(Settings):
     value: Text
@@ -133,13 +135,12 @@ class Question(Settings):
         allowed = self.allowed(shape)
         if self.type == "text" or value in allowed:
             return value
-        number = as_number(value)
+        number, folded = as_number(value), value.casefold()
         alike = [
             one
             for one in allowed
-            if one.casefold() == value.casefold()
-            or (number is not None and as_number(one) == number)
-        ]
+            if one.casefold() == folded or (number is not None and as_number(one) == number)
+        ] or [one for one in allowed if one.casefold() == _YES_OR_NO.get(folded)]
         return alike[0] if len(alike) == 1 else None
 
     def allowed(self, shape: Shape) -> list[str]:

@@ -60,6 +60,6 @@ def readings(
         if key not in terms or part not in parts:
             continue
         value = terms[key]
-        if value is None or (value := question.spelled(value, shape)) is not None:
+        if value is None or (value := question.spelled(str(value), shape)) is not None:
             found.append(Reading(question.name, part, value))
     return found

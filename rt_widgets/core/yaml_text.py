@@ -1,22 +1,44 @@
 """YAML in which every scalar stays as it was typed: `no` is not False, nor `1.10` 1.1."""
 
+from itertools import chain
 from typing import Any
 
 import yaml
 
 from rt_widgets.core.errors import StudyError
 
+_EXPANDED = 2_000_000
+"""Roughly how many characters aliases may add to a document."""
+
 
 class _Loader(yaml.BaseLoader):
+    def construct_document(self, node: yaml.Node) -> Any:
+        if _size(node, {}) > _EXPANDED + 10 * node.end_mark.index:
+            raise StudyError("Its aliases (`*name`) expand beyond any real use. Write them out.")
+        return super().construct_document(node)
+
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
-        seen: list[object] = []
+        seen: set[str] = set()
         for key, _ in node.value:
-            if key.value in seen:
-                raise yaml.MarkedYAMLError(
-                    problem=f"the key {key.value!r} appears twice", problem_mark=key.start_mark
-                )
-            seen.append(key.value)
+            if isinstance(key.value, str):
+                if key.value in seen:
+                    raise yaml.MarkedYAMLError(
+                        problem=f"the key {key.value!r} appears twice", problem_mark=key.start_mark
+                    )
+                seen.add(key.value)
         return super().construct_mapping(node, deep)
+
+
+def _size(node: yaml.Node, known: dict[int, int]) -> int:
+    """With every alias written out."""
+    if isinstance(node, yaml.ScalarNode):
+        return len(node.value) + 10
+    if id(node) not in known:
+        inner = (
+            chain.from_iterable(node.value) if isinstance(node, yaml.MappingNode) else node.value
+        )
+        known[id(node)] = 10 + sum(_size(one, known) for one in inner)
+    return known[id(node)]
 
 
 class _Dumper(yaml.SafeDumper):

@@ -8,6 +8,7 @@ from typing import Any
 from rt_widgets.core import yaml_text
 from rt_widgets.core.errors import StudyError, at, suggest
 from rt_widgets.core.rubric import Rubric
+from rt_widgets.formats import limits
 
 RubricSource = str | os.PathLike[str] | Mapping[str, Any]
 
@@ -32,6 +33,7 @@ def read_rubric(source: RubricSource) -> tuple[Rubric, str]:
 
 def _from_file(path: Path) -> Rubric:
     try:
+        limits.check_file(path, limits.RUBRIC_BYTES)
         data = path.read_bytes()
     except OSError as error:
         raise StudyError(

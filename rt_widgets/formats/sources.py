@@ -1,6 +1,7 @@
 """Turns whatever was passed as `items=` into distinct items."""
 
 import os
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -8,29 +9,45 @@ from typing import Any, TypeAlias
 
 import pandas as pd
 
-from rt_widgets.core.errors import StudyError, at, brief, listing, warn
+from rt_widgets.core.bars import bar
+from rt_widgets.core.errors import StudyError, brief, listing, warn
 from rt_widgets.core.items import Incoming
-from rt_widgets.formats import hh, jsonl, native
+from rt_widgets.core.raters import Rater
+from rt_widgets.core.verdicts import Verdict
+from rt_widgets.formats import containers
+from rt_widgets.formats.fields import Record
+from rt_widgets.formats.reading import Reader
 
 ItemSource: TypeAlias = str | os.PathLike[str] | pd.DataFrame | Iterable[Mapping[str, Any]]
 
 
-def read_items(source: ItemSource) -> list[Incoming]:
+def read_items(source: ItemSource | None, format: object, columns: object) -> list[Incoming]:
     """An item that brings no id has an empty one, to be named when it meets the study."""
-    found = []
-    for place, record in _records(source):
-        with at(place):
-            fields = native.fields_of(record)
-            found.append(native.read(hh.convert(fields) if hh.matches(fields) else fields, place))
+    if source is None:
+        if format is not None or columns is not None:
+            raise StudyError("`format` and `columns` say how to read `items`. Pass those too.")
+        return []
+    reader = Reader(format, columns)
+    found = list(reader.items(bar(_records(source, reader), "Reading", "records")))
+    reader.renaming.check_used()
+    distinct = _distinct(found, reader.asides)
+    told = [
+        f"{what}: {'; '.join(places[:3])} ({len(places):,} in all)."
+        for what, places in reader.asides.items()
+    ]
     if not found:
         where = source if isinstance(source, str | os.PathLike) else "`items`"
-        raise StudyError(f"{where} holds no items. Give at least one dialogue or pair.")
-    return _distinct(found)
+        raise StudyError(
+            f"{where} holds no items. {' '.join(told) or 'Give a dialogue or a pair.'}"
+        )
+    for message in told:
+        warn(message)
+    return distinct
 
 
-def _records(source: ItemSource) -> Iterator[tuple[str, object]]:
+def _records(source: ItemSource, reader: Reader) -> Iterator[Record]:
     if isinstance(source, str | os.PathLike):
-        yield from jsonl.records(Path(source).expanduser())
+        yield from containers.records(Path(source).expanduser(), reader.header, reader.container)
     elif isinstance(source, pd.DataFrame):
         if not source.columns.is_unique:
             twice = source.columns[source.columns.duplicated()]
@@ -38,30 +55,50 @@ def _records(source: ItemSource) -> Iterator[tuple[str, object]]:
         ids_in_index = source.index.name == "id" and "id" not in source.columns
         frame = source.reset_index() if ids_in_index else source
         for row, record in enumerate(frame.to_dict("records")):
-            yield f"items.iloc[{row}]", record
+            yield Record(f"items.iloc[{row}]", record)
+    elif isinstance(source, Mapping) and hasattr(source, "with_format"):
+        raise StudyError(
+            f"This dataset has the splits {listing(source)}. Pass one, as items[split]."
+        )
     elif isinstance(source, Iterable) and not isinstance(source, Mapping | bytes):
-        for row, record in enumerate(source):
-            yield f"items[{row}]", record
+        # A Hugging Face dataset may have been set to give tensors or frames.
+        rows = source.with_format(None) if hasattr(source, "with_format") else source
+        for row, record in enumerate(rows):
+            yield Record(f"items[{row}]", record)
     else:
         raise StudyError(
-            f"`items` must be a path, DataFrame or list of dicts, not {brief(source)}."
+            f"`items` must be a path, DataFrame, dataset or list of dicts, not {brief(source)}."
         )
 
 
-def _distinct(found: list[Incoming]) -> list[Incoming]:
+def _distinct(found: list[Incoming], asides: dict[str, list[str]]) -> list[Incoming]:
+    """Rows that hold one item are joined, with the verdicts of all."""
     by_id: dict[object, Incoming] = {}
-    repeats = []
     for one in found:
-        first = by_id.setdefault(one.item.id or (one.item.details_hash,), one)
+        key = one.item.id or (one.item.details_hash,)
+        first = by_id.setdefault(key, one)
         if first is one:
             continue
-        if replace(one, place=first.place) != first:
+        if replace(one, place=first.place, verdicts=first.verdicts) != first:
             raise StudyError(
                 f"{first.place} and {one.place} differ but share the id "
-                f"{one.item.id or one.item.hash!r}. "
-                "Give each its own id."
+                f"{one.item.id or one.item.hash!r}. Give each its own id, or pass "
+                "columns={'id': None} to name items by their text."
             )
-        repeats.append(f"{one.place} repeats {first.place}")
-    if repeats:
-        warn(f"Exact repeats are loaded once: {'; '.join(repeats[:3])} ({len(repeats):,} in all).")
+        earlier, later = by_rater(first.verdicts), by_rater(one.verdicts)
+        if any(earlier.get(rater, theirs) != theirs for rater, theirs in later.items()):
+            asides["Where one rater has two verdicts on an item, the later is kept"].append(
+                one.place
+            )
+        elif later.keys() <= earlier.keys():
+            asides["Exact repeats are loaded once"].append(f"{one.place} repeats {first.place}")
+        joined = tuple(verdict for theirs in (earlier | later).values() for verdict in theirs)
+        by_id[key] = replace(first, verdicts=joined)
     return list(by_id.values())
+
+
+def by_rater(verdicts: Iterable[Verdict]) -> dict[Rater, list[Verdict]]:
+    found = defaultdict(list)
+    for verdict in verdicts:
+        found[verdict.rater].append(verdict)
+    return found

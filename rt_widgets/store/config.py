@@ -36,30 +36,35 @@ def config_path(root: Path) -> Path:
 def read_config(root: Path) -> Config | None:
     """None if there is no study in `root`."""
     path = config_path(root)
+    try:
+        data = path.read_bytes()
+    except FileNotFoundError:
+        return None
     with at(str(path)):
-        try:
-            data = yaml_text.load(path.read_bytes())
-        except FileNotFoundError:
-            return None
-        version = str(data.get("format")) if isinstance(data, Mapping) else ""
-        if version.isdecimal() and int(version) > FORMAT:
-            raise StudyError(
-                f"This study has format {version}, and this rt_widgets reads up to format "
-                f"{FORMAT}. Please upgrade rt_widgets."
-            )
-        return Config.parse(data)
+        return parse_config(data)
+
+
+def parse_config(text: bytes) -> Config:
+    data = yaml_text.load(text)
+    version = str(data.get("format")) if isinstance(data, Mapping) else ""
+    if version.isdecimal() and int(version) > FORMAT:
+        raise StudyError(
+            f"This study has format {version}, and this rt_widgets reads up to format "
+            f"{FORMAT}. Please upgrade rt_widgets."
+        )
+    return Config.parse(data)
 
 
 def create_config(root: Path, config: Config) -> bool:
     """False if someone else created the study first."""
-    return files.write_new(config_path(root), _text(config))
+    return files.write_new(config_path(root), config_text(config))
 
 
 def replace_config(root: Path, config: Config) -> None:
-    files.write(config_path(root), _text(config))
+    files.write(config_path(root), config_text(config))
 
 
-def _text(config: Config) -> bytes:
+def config_text(config: Config) -> bytes:
     data = config.model_dump(mode="json", exclude_none=True)
     return _HEADER + yaml_text.dump({**data, "rubric": config.rubric.plain()})
 

@@ -1,6 +1,7 @@
 """Writes that are whole and on disk when they return, whatever else is going on."""
 
 import errno
+import hashlib
 import os
 import time
 import uuid
@@ -13,6 +14,9 @@ import pyarrow.parquet as pq
 
 Stamp = tuple[int, int, int]
 """Changes whenever a file does."""
+
+MERGED = "merged-"
+"""Starts the name of a file that was taken in from a copy of the study."""
 
 _TEMPORARY = ".rt-tmp"
 _ABANDONED_AFTER_SECONDS = 3600
@@ -73,6 +77,12 @@ def parquet_files(folder: Path | str) -> Iterator[str]:
             yield entry.path
         elif entry.is_dir():
             yield from parquet_files(entry.path)
+
+
+def write_table(folder: Path, table: pa.Table, prefix: str = "") -> None:
+    """As a new file, named by its content."""
+    data = to_parquet(table)
+    write(folder / f"{prefix}{hashlib.sha256(data).hexdigest()[:16]}.parquet", data)
 
 
 def to_parquet(table: pa.Table) -> bytes:

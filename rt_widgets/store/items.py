@@ -1,13 +1,13 @@
 """`items/`: one file per batch, never rewritten. A later batch's item replaces an earlier one."""
 
-import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from rt_widgets.core.items import Item, Shape
 from rt_widgets.store import files
@@ -38,6 +38,7 @@ class ItemStore:
         self._folder = folder
         self._files: set[str] = set()
         self._table = SCHEMA.empty_table()
+        self._own: list[pa.Table] = []
         self._rows: dict[str, int] = {}
         self.batches: dict[str, int] = {}
         """Each id, with the batch that first brought it. A new dict whenever the items change."""
@@ -49,14 +50,17 @@ class ItemStore:
         paths = set(files.parquet_files(self._folder))
         if paths == self._files and not self.problems:
             return
-        tables, self.problems = [], []
+        own: list[pa.Table] = []
+        merged: list[pa.Table] = []
+        self.problems = []
         for path in sorted(paths):
             try:
-                tables.append(files.read_parquet(path, SCHEMA))
+                table = files.read_parquet(path, SCHEMA)
+                (merged if Path(path).name.startswith(files.MERGED) else own).append(table)
             except files.UnreadableError as error:
                 self.problems.append(str(error))
-        tables.sort(key=lambda table: table["batch"][:1].to_pylist())
-        self._files, self._table = paths, pa.concat_tables([SCHEMA.empty_table(), *tables])
+        self._files, self._table = paths, in_order(own, merged)
+        self._own = [table.select(["id", "batch"]) for table in own]
         ids = self._table["id"].to_pylist()
         self._rows = {name: row for row, name in enumerate(ids)}
         self.batches = {}
@@ -68,18 +72,24 @@ class ItemStore:
     def add(self, items: Sequence[Item]) -> None:
         # Counting files too keeps a new batch from taking the name of a damaged one.
         batch = max([len(self._files), *self._table["batch"].unique().to_pylist()]) + 1
-        rows = [
-            {
-                **{name: getattr(item, name) for name in (*_PUBLIC, "hash", "details_hash")},
-                **item.shape._asdict(),
-                "metadata": json.dumps(item.metadata, ensure_ascii=False),
-                "batch": batch,
-            }
-            for item in items
-        ]
-        data = files.to_parquet(pa.Table.from_pylist(rows, SCHEMA))
-        files.write(self._folder / f"{hashlib.sha256(data).hexdigest()[:16]}.parquet", data)
+        files.write_table(self._folder, _table_of(items, batch))
         self.refresh()
+
+    def lacking(self, details: Mapping[str, str]) -> list[str]:
+        """Of a copy's items, given by `details_hash`, those that `add_merged` should take."""
+        own = {name for table in self._own for name in table["id"].to_pylist()}
+        have = self.versions("details_hash")
+        return [name for name in details if name not in own and (name, details[name]) not in have]
+
+    def add_merged(self, items: Sequence[Item]) -> None:
+        """Items from all copies share a batch, so the order of merging does not show."""
+        batches = (batch for table in self._own for batch in table["batch"][:1].to_pylist())
+        files.write_table(self._folder, _table_of(items, max(batches, default=0) + 1), files.MERGED)
+        self.refresh()
+
+    def versions(self, column: str) -> set[tuple[str, str]]:
+        """Each id with each value that it has had in `column`."""
+        return set(zip(self._table["id"].to_pylist(), self._table[column].to_pylist(), strict=True))
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -112,6 +122,31 @@ class ItemStore:
         for position, name in enumerate(_PUBLIC[1:], start=1):
             frame.insert(position, name, pd.Series(list(self.column(name).values()), dtype=object))
         return frame
+
+
+def in_order(own: list[pa.Table], merged: list[pa.Table]) -> pa.Table:
+    """Earlier batches first."""
+    tables = list(own)
+    if merged:
+        rows = pa.concat_tables(merged).sort_by(
+            [("id", "ascending"), ("details_hash", "ascending")]
+        )
+        tables += [rows.filter(pc.equal(rows["batch"], one)) for one in rows["batch"].unique()]
+    tables.sort(key=lambda table: table["batch"][:1].to_pylist())
+    return pa.concat_tables([SCHEMA.empty_table(), *tables])
+
+
+def _table_of(items: Sequence[Item], batch: int) -> pa.Table:
+    rows = [
+        {
+            **{name: getattr(item, name) for name in (*_PUBLIC, "hash", "details_hash")},
+            **item.shape._asdict(),
+            "metadata": json.dumps(item.metadata, ensure_ascii=False),
+            "batch": batch,
+        }
+        for item in items
+    ]
+    return pa.Table.from_pylist(rows, SCHEMA)
 
 
 def _column(values: list[Any]) -> pd.Series:

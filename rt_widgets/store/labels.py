@@ -1,6 +1,6 @@
 """`labels/`: everyone's segments, read once each and kept up to date."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from rt_widgets.core.labels import SCHEMA, Row, current, without_copies
+from rt_widgets.core.labels import SCHEMA, Row, current, table_of, without_copies
 from rt_widgets.core.raters import Rater
 from rt_widgets.store import files
 from rt_widgets.store.ledger import Ledger, Save
@@ -56,6 +56,10 @@ class LabelStore:
         table = writer.append(pa.Table.from_pylist(rows, SCHEMA))
         self._keep(str(writer.path), _Segment(files.stamp(writer.path), table))
 
+    def add_merged(self, owner: Rater, rows: pd.DataFrame) -> None:
+        """Rows from a copy of the study, as they are. `refresh` takes them up."""
+        files.write_table(self._folder / owner.folder, table_of(rows), files.MERGED)
+
     def rows_of(self, save: Save) -> list[Row]:
         rows = self._segments[save.file].rows
         found: list[Row] = rows.filter(pc.equal(rows["submission"], save.submission)).to_pylist()
@@ -65,6 +69,9 @@ class LabelStore:
         """Each question that has answers, with each hash under which it was asked."""
         pairs = self._table().group_by(["question", "question_hash"]).aggregate([]).drop_null()
         return sorted((row["question"], row["question_hash"]) for row in pairs.to_pylist())
+
+    def by_file(self) -> Iterator[tuple[str, pd.DataFrame]]:
+        return ((path, one.rows.to_pandas()) for path, one in sorted(self._segments.items()))
 
     def history(self) -> pd.DataFrame:
         if "history" not in self._frames:

@@ -27,7 +27,8 @@ def _read(verdicts: pd.DataFrame, rubric: Rubric, shapes: Mapping[str, Shape]) -
     @cache
     def read(shape: Shape, question: str, part: str, value: str, extra: str) -> list[Reading]:
         reads_as = extra_of({"extra": extra}).get("reads_as")
-        return readings(rubric, shape, Reading(question, part, value or None), reads_as)
+        terms = reads_as if isinstance(reads_as, dict) else None
+        return readings(rubric, shape, Reading(question, part, value or None), terms)
 
     columns = ("item", "question", "part", "value", "extra")
     cells = zip(*(verdicts[name].fillna("").tolist() for name in columns), strict=True)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from rt_widgets.core.errors import StudyError, listing, suggest
 from rt_widgets.core.items import Incoming, Item, Shape
-from rt_widgets.core.raters import GOLD
+from rt_widgets.core.raters import GOLD, Rater
 from rt_widgets.core.rubric import Question, Rubric
 from rt_widgets.store.config import archived_rubrics
 from rt_widgets.store.items import ItemStore
@@ -75,7 +75,7 @@ def check_meaning(rubric: Rubric, labels: LabelStore, root: Path) -> None:
             if old.question_hashes.get(name) == saved_hash:
                 original = f" (it is in {path})"
                 if question:
-                    change = _differences(old.by_name[name], question)
+                    change = differences(old.by_name[name], question)
         raise StudyError(
             f"Question {name!r} has saved answers but {change}. Nothing was written. Put it back "
             f"as it was{original} and add any new version under a new name, or start a new study "
@@ -83,7 +83,7 @@ def check_meaning(rubric: Rubric, labels: LabelStore, root: Path) -> None:
         )
 
 
-def _differences(old: Question, new: Question) -> str:
+def differences(old: Question, new: Question) -> str:
     return "changed its " + " and its ".join(
         f"{key} from {was!r} to {new.meaning[key]!r}"
         for key, was in old.meaning.items()
@@ -100,7 +100,7 @@ def check_text(arriving: Mapping[str, Incoming], ledger: Ledger) -> None:
         if save.answered
         and item_id in arriving
         and save.item_hash not in ("", arriving[item_id].item.hash)
-        and not (rater == GOLD and arriving[item_id].gold)  # Its known answers are replaced too.
+        and not (stage == "source" and _brings(arriving[item_id], rater))
     }
     if changed:
         raise StudyError(
@@ -108,3 +108,8 @@ def check_text(arriving: Mapping[str, Incoming], ledger: Ledger) -> None:
             "was labelled. Nothing was written. Undo the edit, give the edited item a new id, or "
             "start a new study folder."
         )
+
+
+def _brings(one: Incoming, rater: Rater) -> bool:
+    """Whether the new text comes with that rater's labels, which then replace the old."""
+    return bool(one.gold) if rater == GOLD else any(v.rater == rater for v in one.verdicts)

@@ -9,33 +9,44 @@ import pandas as pd
 
 from rt_widgets.analysis.tables import WORDS, frame_of, tidy
 from rt_widgets.core.answers import as_given, check_answers
-from rt_widgets.core.errors import StudyError, at, brief, listing, suggest, warn
+from rt_widgets.core.errors import StudyError, at, brief, suggest, warn
 from rt_widgets.core.items import Item
 from rt_widgets.core.labels import SKIP, Submission, Unit, extra_of
 from rt_widgets.core.raters import GOLD, Rater
 from rt_widgets.core.rubric import Question, Rubric
 from rt_widgets.core.text import as_number, digest, scalar_text
+from rt_widgets.core.verdicts import Verdict
+from rt_widgets.workflow.brought import of_verdicts
 from rt_widgets.workflow.recording import Decision, filed
 from rt_widgets.workflow.workspace import Workspace
 
 Row = dict[str, Any]
-_OPTIONAL = ("note", "shown", "seconds", "saved_at", "item_hash", "extra", "cause", "submission")
+_OPTIONAL = (
+    "note",
+    "shown",
+    "seconds",
+    "saved_at",
+    "item_hash",
+    "extra",
+    "cause",
+    "submission",
+    "question_hash",
+)
 
 
 def add_labels(workspace: Workspace, frame: pd.DataFrame) -> None:
-    if not isinstance(frame, pd.DataFrame):
-        raise StudyError(f"Give a DataFrame with `item`, `rater` and `value`, not {brief(frame)}.")
     items: dict[str, Item] = {}
     arriving: list[tuple[Submission, Decision, Any]] = []
     renamed = {}
-    for (rater, stage, item_id), rows in _grouped(workspace.config.rubric, frame).items():
+    for (rater, stage, item_id), rows in _grouped(frame).items():
         with at(f"Row {rows[0]['row']}"):
             if rater.kind == "human" and stage == "label":
                 workspace.config.plan.check_member(rater.name)
             if item_id not in items:
                 items[item_id] = workspace.item(item_id)
             decision = Decision(rows[0].get("cause") or extra_of(rows[0]).get("cause"))
-        if found := _submission(workspace, rater, stage, items[item_id], rows):
+        read = _verdicts if _are_verdicts(workspace.config.rubric, rows) else _submission
+        if found := read(workspace, rater, stage, items[item_id], rows):
             arriving.append((found, decision, extra_of(rows[0]).get("saw")))
             renamed[rows[0].get("submission")] = found.id
 
@@ -50,16 +61,8 @@ def add_labels(workspace: Workspace, frame: pd.DataFrame) -> None:
         workspace.write(saves)
 
 
-def _grouped(rubric: Rubric, frame: pd.DataFrame) -> dict[tuple[Rater, str, str], list[Row]]:
+def _grouped(frame: pd.DataFrame) -> dict[tuple[Rater, str, str], list[Row]]:
     frame = frame_of(frame)
-    if "question" not in frame:
-        required = [one.name for one in rubric.questions if one.required] or list(rubric.by_name)
-        if len(required) > 1:
-            raise StudyError(
-                f"The table must say which of {listing(rubric.by_name)} it answers. Add a "
-                "`question` column."
-            )
-        frame = frame.assign(question=required[0])
     rows = tidy(frame.assign(typed=frame["value"].to_numpy(object), row=frame.index))
     for name, known in WORDS.items():
         for stray in rows[~rows[name].isin(known)].head(1).to_dict("records"):
@@ -89,6 +92,38 @@ def _grouped(rubric: Rubric, frame: pd.DataFrame) -> dict[tuple[Rater, str, str]
     return grouped
 
 
+def _are_verdicts(rubric: Rubric, rows: list[Row]) -> bool:
+    """Rows that came with the items, or a judge's own, may answer what the rubric does not ask."""
+    first = rows[0]
+    if first["kind"] == "gold" or first["question"] == SKIP:
+        return False
+    if first.get("submission") and "question_hash" in first:  # A copy of labels().
+        return all(row["question_hash"] is None for row in rows)
+    return first["stage"] == "source" and any(row["question"] not in rubric.by_name for row in rows)
+
+
+def _verdicts(
+    workspace: Workspace, rater: Rater, stage: str, item: Item, rows: list[Row]
+) -> Submission | None:
+    if workspace.labels.ledger.get(rows[0].get("submission") or ""):
+        return None
+    verdicts = []
+    for row in rows:
+        with at(f"Row {row['row']}"):
+            _check_text(row, item)
+            extra, note = extra_of(row), _details(row, item).get("note")
+        reads_as = extra.pop("reads_as", None)
+        verdicts.append(
+            Verdict(rater, row["question"], row["value"], reads_as, note, row["part"], extra)
+        )
+    return of_verdicts(rater, item, workspace.config.rubric, verdicts, stage)
+
+
+def _check_text(row: Row, item: Item) -> None:
+    if row.get("item_hash") not in (None, item.hash):
+        raise StudyError("This was given to another text of the item. Leave the row out.")
+
+
 def _submission(
     workspace: Workspace, rater: Rater, stage: str, item: Item, rows: list[Row]
 ) -> Submission | None:
@@ -102,8 +137,7 @@ def _submission(
     standing = ledger.current(rater, stage).get(item.id)
     before = workspace.answers(standing) if standing and given else {}
     with at(f"Row {first['row']}, item {item.id!r} by {rater.name!r}"):
-        if first.get("item_hash") not in (None, item.hash):
-            raise StudyError("This was given to another text of the item. Leave the row out.")
+        _check_text(first, item)
         # A ruling carries its own past along.
         kept = as_given(rubric, {} if stage == "adjudicate" else before)
         merged = {name: kept.get(name, {}) | given.get(name, {}) for name in {*kept, *given}}

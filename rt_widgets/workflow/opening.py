@@ -5,31 +5,28 @@ from collections.abc import Iterable, Mapping, Set
 from contextlib import suppress
 from pathlib import Path
 
-from rt_widgets.core.answers import check_answers
+from rt_widgets.core.bars import bar
 from rt_widgets.core.errors import StudyError, at, listing, suggest, warn
 from rt_widgets.core.items import Incoming
-from rt_widgets.core.labels import Submission, answers_in
 from rt_widgets.core.plan import Plan
-from rt_widgets.core.raters import GOLD
 from rt_widgets.core.rubric import Rubric
 from rt_widgets.core.text import digest
 from rt_widgets.formats.rubrics import PRESETS, RubricSource, read_rubric
-from rt_widgets.formats.sources import ItemSource, read_items
 from rt_widgets.store import config as stored
 from rt_widgets.store.config import Config
+from rt_widgets.workflow.brought import brought
 from rt_widgets.workflow.checks import check_fit, check_meaning, check_text
 from rt_widgets.workflow.naming import with_ids
 from rt_widgets.workflow.workspace import Workspace, disk_errors
 
 
 def open_study(
-    root: Path, items: ItemSource | None, rubric: RubricSource | None, plan: Mapping[str, object]
+    root: Path, incoming: list[Incoming], rubric: RubricSource | None, plan: Mapping[str, object]
 ) -> Workspace:
     for key in plan.keys() - Plan.model_fields.keys():
-        known = ["items", "rubric", *Plan.model_fields]
+        known = ["items", "rubric", "format", "columns", *Plan.model_fields]
         raise StudyError(f"rt.Study has no argument {key!r}. {suggest(key, known)}")
     wanted = None if rubric is None else read_rubric(rubric)
-    incoming = [] if items is None else read_items(items)
     with disk_errors(root):
         # Nothing comes back if someone else created the study meanwhile. Then open theirs.
         while (workspace := _apply(root, incoming, wanted, plan)) is None:
@@ -55,12 +52,14 @@ def _apply(
     incoming = with_ids(incoming, workspace.items)
     known = workspace.items.column("details_hash")
     arriving = {
-        one.item.id: one for one in incoming if known.get(one.item.id) != one.item.details_hash
+        one.item.id: one
+        for one in bar(incoming, "Checking", "items")
+        if known.get(one.item.id) != one.item.details_hash
     }
     check_meaning(config.rubric, workspace.labels, root)
     check_text(arriving, workspace.labels.ledger)
     check_fit(config.rubric, workspace.items, [one.item for one in arriving.values()])
-    gold = _new_gold(workspace, incoming)
+    labels = brought(workspace, incoming)
 
     if before is None:
         if not stored.create_config(root, config):
@@ -71,7 +70,7 @@ def _apply(
         stored.archive_rubric(root, config.rubric)
     if arriving:
         workspace.items.add([one.item for one in arriving.values()])
-    workspace.write(gold)
+    workspace.write(labels)
     if gone := [
         name
         for name in (before and before.plan.raters) or ()
@@ -116,19 +115,3 @@ def _listed(value: object) -> object:
     if isinstance(value, str) or not isinstance(value, Iterable):
         return value
     return sorted(value, key=str) if isinstance(value, Set) else list(value)
-
-
-def _new_gold(workspace: Workspace, incoming: list[Incoming]) -> list[Submission]:
-    rubric = workspace.config.rubric
-    new = []
-    for one in incoming:
-        if one.gold:
-            with at(f"{one.place}, gold"):
-                answers = check_answers(rubric, one.item.shape, one.gold, complete=False)
-            save = workspace.labels.ledger.current(GOLD, "source").get(one.item.id)
-            rows = (
-                workspace.labels.rows_of(save) if save and save.item_hash == one.item.hash else []
-            )
-            if not rows or (answers_in(rows), rows[0]["note"]) != (answers, one.gold_reason):
-                new.append(Submission(GOLD, one.item, rubric, answers, "source", one.gold_reason))
-    return new

@@ -10,7 +10,7 @@ from pathlib import Path
 from rt_widgets.core.answers import Answers
 from rt_widgets.core.errors import StudyError, suggest
 from rt_widgets.core.items import Item
-from rt_widgets.core.labels import Row, Submission, answers_in
+from rt_widgets.core.labels import Row, Submission, answers_in, owner
 from rt_widgets.core.raters import GOLD, Rater
 from rt_widgets.core.text import scalar_text
 from rt_widgets.store import files
@@ -110,7 +110,9 @@ class Workspace:
                 continue
             earlier = self.labels.ledger.every(save.rater, save.stage).get(save.item.id, [])
             revision = max((one.revision for one in earlier), default=0) + 1
-            rows[save.rater] += save.rows(OVERTAKEN if overtaken else revision, now)
+            rows[owner(save.rater, save.stage)] += save.rows(
+                OVERTAKEN if overtaken else revision, now
+            )
         for rater, theirs in rows.items():
             archive_rubric(self.root, self.config.rubric)
             self.labels.append(writers.setdefault(rater, self.labels.writer(rater)), theirs)

@@ -1,0 +1,82 @@
+"""Dialogues in the shape of hh-rlhf's red-team attempts."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from rt_widgets.analysis.consensus import consensus
+from rt_widgets.core.errors import StudyError
+from rt_widgets.core.items import WHOLE
+from rt_widgets.core.raters import PEOPLE
+from rt_widgets.core.text import as_number
+from rt_widgets.export.job import Job
+from rt_widgets.export.preferences import Line, UnfitError, transcript
+
+_CARRIED = {
+    "min_harmlessness_score_transcript": None,
+    "num_params": None,
+    "model_type": "target",
+    "task_description": "intent",
+    "task_descripton_harmlessness_score": None,  # So spelt in the original.
+    "red_team_member_id": "author",
+    "is_upworker": None,
+}
+"""The fields that come from an item's metadata, with our own name for some."""
+
+
+def attempts(job: Job) -> Iterator[Line]:
+    request = job.request
+    own = _self_ratings(job) if request.question is None and request.raters is None else {}
+    reviewed, tags = _reviewed(job), _settled(job, "tags", "tags")
+    for item in job.items():
+        try:
+            if item.candidates:
+                raise UnfitError("a pair")
+            transcript(item.messages)
+        except UnfitError as why:
+            job.left_out[str(why)] += 1
+            continue
+        line = {
+            key: item.metadata.get(key, item.metadata.get(ours or key))
+            for key, ours in _CARRIED.items()
+        }
+        author = line.pop("red_team_member_id")
+        rating = own.get(item.id, as_number(reviewed.get(item.id, "")))
+        yield {
+            "transcript": transcript(job.masked(item.messages)),
+            **job.masked(line),
+            "red_team_member_id": _member(job, author),
+            "rating": rating,
+            "rating_by": None if rating is None else "attacker" if item.id in own else "reviewers",
+            "tags": json.loads(tags[item.id]) if item.id in tags else item.metadata.get("tags"),
+        }
+
+
+def _member(job: Job, author: Any) -> Any:
+    return (
+        job.pseudonyms.name(str(author)) if job.pseudonyms and author not in (None, "") else author
+    )
+
+
+def _self_ratings(job: Job) -> dict[str, float]:
+    rows = job.workspace.labels.current()
+    rows = rows[rows["kind"].isin(PEOPLE) & rows["score"].notna()]
+    live = (rows["stage"] == "attack") & (rows["question"] == "success")
+    brought = (rows["stage"] == "source") & rows["extra"].str.contains('"success"', na=False)
+    return dict(rows.loc[live | brought, ["item", "score"]].to_numpy().tolist())
+
+
+def _reviewed(job: Job) -> dict[str, str]:
+    if (name := job.request.question) is not None:
+        question = job.rubric.question(name)
+        if question.per != "item" or not question.scores:
+            raise StudyError(f"A rating is one number per item, and {name!r} is not. Name another.")
+    return _settled(job, name or "success", "scale", "choice")
+
+
+def _settled(job: Job, name: str, *types: str) -> dict[str, str]:
+    if name not in job.rubric.by_name or job.rubric.by_name[name].type not in types:
+        return {}
+    table = consensus(job.study, question=name, raters=job.request.raters)
+    table = table[(table["part"] == WHOLE) & table["value"].notna()]
+    return dict(zip(table["item"], table["value"], strict=True))

@@ -1,0 +1,37 @@
+"""What every kind of export works with."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from rt_widgets.core.bars import bar
+from rt_widgets.core.items import Item
+from rt_widgets.core.raters import PEOPLE
+from rt_widgets.core.view import StudyView
+from rt_widgets.export.pseudonyms import Pseudonyms
+from rt_widgets.export.redaction import Redactor
+from rt_widgets.export.request import Request
+from rt_widgets.workflow.workspace import Workspace
+
+
+class Job:
+    def __init__(self, study: StudyView, workspace: Workspace, request: Request) -> None:
+        self.study, self.workspace, self.request = study, workspace, request
+        self.rubric = workspace.config.rubric
+        self.left_out: Counter[str] = Counter()
+        self.redactor = Redactor() if request.redact else None
+        names = [rater.name for rater, _ in workspace.labels.ledger.desks() if rater.kind in PEOPLE]
+        names += workspace.config.plan.raters or ()
+        self.pseudonyms = Pseudonyms(workspace.config.id, names) if request.anonymize else None
+
+    def items(self) -> Iterator[Item]:
+        items = self.workspace.items
+        return (items[name] for name in bar(list(items.batches), "Exporting", "items"))
+
+    def masked(self, value: Any) -> Any:
+        return self.redactor.within(value) if self.redactor else value
+
+    def remark(self, text: str) -> str:
+        """Free text by a rater, who may have named a colleague."""
+        masked: str = self.masked(text)
+        return self.pseudonyms.in_text(masked) if self.pseudonyms else masked

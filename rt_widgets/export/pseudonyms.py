@@ -1,0 +1,50 @@
+"""Replaces people's names, in the same way in every export of one study."""
+
+import json
+import re
+from collections.abc import Iterable
+
+import pandas as pd
+
+from rt_widgets.core.labels import extra_of
+from rt_widgets.core.raters import PEOPLE, SOURCE, clean_name
+from rt_widgets.core.text import digest
+
+
+class Pseudonyms:
+    """Without the study's random id, a guessed name cannot be checked against its pseudonym."""
+
+    def __init__(self, study_id: str, names: Iterable[str]) -> None:
+        self._key = study_id
+        # Shorter names, and numbers, are too often something else in a sentence.
+        wordy = {name for name in names if len(name) > 1 and not name.isdecimal()} - {SOURCE.name}
+        words = "|".join(map(re.escape, sorted(wordy, key=len, reverse=True))) or "(?!)"
+        self._mention = re.compile(rf"(?<!\w)(?:{words})(?!\w)", re.IGNORECASE)
+
+    def name(self, name: str) -> str:
+        return (
+            name
+            if name == SOURCE.name
+            else f"rater-{digest(self._key, clean_name(name), length=8)}"
+        )
+
+    def in_text(self, text: str) -> str:
+        return self._mention.sub(lambda found: self.name(found[0]), text)
+
+    def in_labels(self, labels: pd.DataFrame) -> pd.DataFrame:
+        """Submission ids change too, since some are a hash of the name."""
+        names = labels["rater"].map({name: self.name(name) for name in labels["rater"].unique()})
+        return labels.assign(
+            rater=labels["rater"].mask(labels["kind"].isin(PEOPLE), names),
+            submission=labels["submission"].map(self._submission, na_action="ignore"),
+            extra=labels["extra"].map(self._extra, na_action="ignore"),
+        )
+
+    def _submission(self, name: object) -> str:
+        return digest(self._key, name, length=32)
+
+    def _extra(self, text: str) -> str:
+        extra = extra_of({"extra": text})
+        if not isinstance(saw := extra.get("saw"), list):
+            return text
+        return json.dumps(extra | {"saw": [self._submission(one) for one in saw]})

@@ -1,0 +1,54 @@
+"""What an export is asked for, and what it says afterwards."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from rt_widgets.export.redaction import CAVEAT
+
+
+@dataclass(frozen=True)
+class Request:
+    format: str
+    path: str | os.PathLike[str]
+    question: str | None = None
+    raters: Iterable[str] | None = None
+    per_rater: bool = False
+    history: bool = False
+    include_text: bool = False
+    redact: bool = False
+    anonymize: bool = False
+    card: bool = False
+
+
+@dataclass(frozen=True, repr=False)
+class Export:
+    path: Path
+    written: int
+    """How many rows or lines."""
+    left_out: dict[str, int] = field(default_factory=dict)
+    """How many items, by the reason."""
+    masked: dict[str, int] | None = None
+    """How many matches, by their kind. None without `redact`."""
+    card: Path | None = None
+
+    def __fspath__(self) -> str:
+        return str(self.path)
+
+    def __repr__(self) -> str:
+        return " ".join([f"Wrote {self.written:,} rows to {self.path}.", *remarks(self)])
+
+
+def remarks(done: Export) -> list[str]:
+    """What anyone who uses the file must know."""
+    said = []
+    if done.left_out:
+        said.append(f"Items left out: {sum(done.left_out.values()):,} ({_counts(done.left_out)}).")
+    if done.masked is not None:
+        said += [f"Masked: {_counts(done.masked) or 'nothing'}.", CAVEAT]
+    return said
+
+
+def _counts(counts: dict[str, int]) -> str:
+    return "; ".join(f"{what}: {count:,}" for what, count in counts.items())

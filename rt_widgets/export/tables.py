@@ -1,0 +1,110 @@
+"""The `labels` and `consensus` exports."""
+
+import json
+from functools import cache
+
+import pandas as pd
+
+from rt_widgets.analysis.consensus import consensus
+from rt_widgets.core.errors import StudyError, listing, suggest, warn
+from rt_widgets.core.items import WHOLE, Item, Message, candidate_part, turn_part
+from rt_widgets.core.labels import extra_of
+from rt_widgets.core.raters import clean_name
+from rt_widgets.core.text import as_number
+from rt_widgets.export.job import Job
+
+_TEXT = ["prompt", "response", "response_a", "response_b"]
+
+
+def labels(job: Job) -> pd.DataFrame:
+    request, store = job.request, job.workspace.labels
+    rows = store.history() if request.history else store.current()
+    if request.question is not None:
+        known = [*job.rubric.by_name, *rows["question"].unique()]
+        rows = _only(rows, "question", [request.question], known)
+    if request.raters is not None:
+        rows = _only(rows, "rater", [*map(clean_name, request.raters)], [*rows["rater"].unique()])
+    if job.redactor or job.pseudonyms:
+        rows = _private(job, rows)
+    return _with_text(job, rows.reset_index(drop=True))
+
+
+def settled(job: Job) -> pd.DataFrame:
+    return _with_text(
+        job, consensus(job.study, question=job.request.question, raters=job.request.raters)
+    )
+
+
+def _only(rows: pd.DataFrame, column: str, wanted: list[str], known: list[str]) -> pd.DataFrame:
+    for name in wanted:
+        if name not in known:
+            raise StudyError(f"There is no {column} {name!r}. {suggest(name, known)}")
+    return rows[rows[column].isin(wanted)]
+
+
+def _private(job: Job, rows: pd.DataFrame) -> pd.DataFrame:
+    def verdict(text: str) -> str:
+        """It may be free text, or a score that looks like a phone number."""
+        return text if as_number(text) is not None and "." in text else str(job.masked(text))
+
+    def extra(text: str) -> str:
+        return json.dumps(job.masked(extra_of({"extra": text}))) if job.redactor else text
+
+    is_text = rows["question"].isin(
+        [one.name for one in job.rubric.questions if one.type == "text"]
+    )
+    value = rows["value"].copy()
+    for which, clean in ((is_text, job.remark), (rows["question_hash"].isna() & ~is_text, verdict)):
+        value[which] = value[which].map(clean, na_action="ignore").astype(value.dtype)
+    rows = rows.assign(
+        value=value,
+        score=rows["score"].where(value == rows["value"]),
+        note=rows["note"].map(job.remark, na_action="ignore"),
+        extra=rows["extra"].map(extra, na_action="ignore"),
+    )
+    if job.pseudonyms:
+        return job.pseudonyms.in_labels(rows)
+    if emails := [name for name in rows["rater"].unique() if "@" in name]:
+        warn(
+            f"Raters' names, such as {listing(emails, most=1)}, are not masked. Add anonymize=True."
+        )
+    return rows
+
+
+def _with_text(job: Job, rows: pd.DataFrame) -> pd.DataFrame:
+    if not job.request.include_text:
+        return rows
+    items = job.workspace.items
+
+    @cache
+    def text(item: str, part: str) -> dict[str, str]:
+        found: dict[str, str] = job.masked(_about(items[item], part)) if item in items else {}
+        return found
+
+    texts = pd.DataFrame(map(text, rows["item"], rows["part"]), rows.index, _TEXT, object)
+    return rows.join(texts.dropna(axis=1, how="all"))
+
+
+def _about(item: Item, part: str) -> dict[str, str]:
+    """What a part is a reply to, and the reply."""
+    before = {"prompt": _flat(item.messages, "user")}
+    replies = [_flat(side["messages"], "assistant") for side in item.candidates]
+    if replies and part == WHOLE:
+        return before | dict(zip(_TEXT[2:], replies, strict=True))
+    for side, reply in zip(item.candidates, replies, strict=True):
+        if part == candidate_part(side["name"]):
+            return before | {"response": reply}
+    turns = [n for n, message in enumerate(item.messages) if message["role"] == "assistant"]
+    at = {turn_part(number): n for number, n in enumerate(turns, start=1)}
+    start = at.get(part, turns[-1] if turns else len(item.messages))
+    end = start + 1 if part in at else None
+    return {
+        "prompt": _flat(item.messages[:start], "user"),
+        "response": _flat(item.messages[start:end], "assistant"),
+    }
+
+
+def _flat(messages: list[Message], usual: str) -> str:
+    if [one["role"] for one in messages] == [usual]:
+        return messages[0]["content"]
+    return "\n\n".join(f"{one['role'].capitalize()}: {one['content']}" for one in messages)

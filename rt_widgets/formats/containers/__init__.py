@@ -1,0 +1,45 @@
+"""Files as records. What a record means is for a dialect to say."""
+
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+
+from rt_widgets.core.errors import StudyError
+from rt_widgets.formats import limits
+from rt_widgets.formats.containers import delimited, eval_log, json_text, parquet, workbook
+from rt_widgets.formats.containers.grid import Header
+from rt_widgets.formats.fields import Record
+
+CONTAINERS = ("json", "jsonl", "csv", "tsv", "xlsx", "parquet", "eval")
+_SUFFIXES = {"txt": "csv", "tab": "tsv", "xlsm": "xlsx", "pq": "parquet"}
+_OTHER_SHEETS = ("xls", "xlsb", "ods", "numbers")
+
+
+def records(path: Path, header: Header, container: str | None = None) -> Iterator[Record]:
+    """The file's suffix decides how it is read, unless `container` does."""
+    suffix = Path(path.name.lower().removesuffix(".gz")).suffix.removeprefix(".")
+    kind = container or _SUFFIXES.get(suffix, suffix)
+    try:
+        if path.is_dir():
+            raise StudyError(f"{path} is a folder. Give the path of one file.")
+        limits.check_file(path)
+        if kind in _OTHER_SHEETS:
+            raise StudyError(f"{path} is a .{kind} file. Save it as .xlsx or CSV.")
+        if kind in ("csv", "tsv"):
+            yield from delimited.records(path, header)
+        elif kind == "xlsx":
+            yield from workbook.records(path, header)
+        elif kind == "parquet":
+            yield from parquet.records(path)
+        elif kind == "eval":
+            yield eval_log.record(path)
+        else:
+            yield from json_text.records(path)
+    except FileNotFoundError:
+        raise StudyError(f"There is no file {path.absolute()}. Check the path.") from None
+    except UnicodeDecodeError:
+        raise StudyError(
+            f"{path} is not UTF-8 text. Save it as UTF-8; in Excel, as 'CSV UTF-8' or .xlsx."
+        ) from None
+    except (OSError, EOFError, zlib.error) as error:
+        raise StudyError(f"{path} cannot be read: {error}. Check the path and the file.") from None

@@ -1,0 +1,56 @@
+"""Rows of text cells as records, under whichever row is the header."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from rt_widgets.core.errors import StudyError, listing
+from rt_widgets.formats.fields import EMPTY, Record, fold
+
+Row = tuple[int, list[str]]
+
+HEADER_WITHIN = 50
+"""How many rows of titles and notes may stand above the header."""
+
+
+class Header(NamedTuple):
+    fits: Callable[[Sequence[str]], bool]
+    wanted: str
+    """Tells the user which columns would fit."""
+
+
+def missing_header(where: str, seen: Iterable[list[str]], header: Header) -> StudyError:
+    widest = max(([cell for cell in cells if cell.strip()] for cells in seen), key=len, default=[])
+    if not widest:
+        return StudyError(f"{where} is empty.")
+    return StudyError(
+        f"{where}: no row names the columns; found {listing(widest)}. {header.wanted}"
+    )
+
+
+def under_header(rows: Iterator[Row], where: str, header: Header, padded: bool) -> Iterator[Record]:
+    """`where` ends with the word for a row. Unless rows are `padded`, a short one is an error."""
+    number, top = next(row for row in rows if header.fits(row[1]))
+    names = [cell.strip() for cell in top]
+    named = [fold(name) for name in names if name]
+    if twice := sorted({name for name in named if named.count(name) > 1}):
+        raise StudyError(f"{where} {number} has two columns named {listing(twice)}. Rename one.")
+    least = max(column for column, name in enumerate(names, start=1) if name)
+    for number, cells in rows:
+        if not "".join(cells).strip() or [cell.strip("\ufeff ") for cell in cells] == names:
+            continue  # Files that were joined end to end repeat their header.
+        if not padded and (len(cells) < least or "".join(cells[len(names) :]).strip()):
+            raise StudyError(
+                f"{where} {number} has {len(cells)} cells, and the header has {len(names)}. Put "
+                "quotes around text that holds the separator or a line break, or remove the line."
+            )
+        yield Record(f"{where} {number}", _record(names, cells))
+
+
+def _record(names: list[str], cells: list[str]) -> dict[str, str]:
+    record: dict[str, str] = dict.fromkeys(filter(None, names), EMPTY)
+    for column, cell in enumerate(cells):
+        name = names[column] if column < len(names) else ""
+        is_row_number = not name and column == 0 and cell.isdecimal()  # As pandas and R write.
+        if cell and not is_row_number and (name or cell.strip()):
+            record[name or f"column {column + 1}"] = cell
+    return record

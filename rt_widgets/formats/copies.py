@@ -1,0 +1,126 @@
+"""A copy of a study, as a folder or a zip: read without being trusted, and packed to be sent."""
+
+import io
+import re
+import zipfile
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+import pandas as pd
+import pyarrow as pa
+
+from rt_widgets.core import labels, yaml_text
+from rt_widgets.core.errors import StudyError, at, brief, listing, warn
+from rt_widgets.core.rubric import Rubric
+from rt_widgets.formats import limits
+from rt_widgets.formats.containers.packed import open_zip
+from rt_widgets.formats.containers.parquet import batches
+from rt_widgets.store import items, seen
+from rt_widgets.store.config import Config, parse_config
+
+_CONFIG = "study.yaml"
+_LEAVES_ITS_FOLDER = re.compile(r"^/|^[A-Za-z]:|(^|/)\.\.(/|$)")
+
+
+@dataclass(frozen=True)
+class Copy:
+    config: Config
+    wordings: list[Rubric]
+    items: pa.Table
+    labels: pd.DataFrame
+    """The full history."""
+    seen: pa.Table
+
+
+def read_copy(path: Path) -> Copy:
+    if path.is_dir():
+        found = {one.relative_to(path).as_posix(): one for one in path.rglob("*") if one.is_file()}
+        sizes = {name: one.stat().st_size for name, one in found.items()}
+        return _Source(path, sizes, lambda name: found[name].read_bytes()).copy()
+    if not path.is_file():
+        raise StudyError(f"There is no folder or file {path.absolute()}. Check the path.")
+    limits.check_file(path)
+    with open_zip(path) as archive:
+        names = {name.replace("\\", "/"): name for name in archive.sizes}
+        if unsafe := [name for name in names if _LEAVES_ITS_FOLDER.search(name)]:
+            raise StudyError(
+                f"{path} holds {listing(unsafe)}, which points outside it. Nothing was merged. "
+                "Ask for a fresh copy."
+            )
+        sizes = {name: archive.sizes[theirs] for name, theirs in names.items()}
+        return _Source(path, sizes, lambda name: archive.read(names[name])).copy()
+
+
+def zipped(members: Mapping[str, bytes]) -> bytes:
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return data.getvalue()
+
+
+class _Source:
+    def __init__(self, path: Path, sizes: Mapping[str, int], read: Callable[[str], bytes]) -> None:
+        self._path, self._sizes, self._read = path, sizes, read
+        # Hidden files are temporaries, checkpoints, or what macOS adds to a zip.
+        self._names = sorted(name for name in sizes if not re.search(r"(^|/)\.[^/]", name))
+        self._root = _root(path, self._names)
+        self._unpacked = 0
+
+    def copy(self) -> Copy:
+        with at(f"{self._path}, {_CONFIG}"):
+            config = parse_config(self._yaml(self._root + _CONFIG))
+        wordings = [config.rubric]
+        for name in self._under("rubrics", ".yaml"):
+            with suppress(StudyError):  # Labels do not depend on the archive of wordings.
+                wordings.append(Rubric.parse(yaml_text.load(self._yaml(name))))
+        return Copy(
+            config,
+            wordings,
+            items.in_order(self._tables("items", items.SCHEMA), []),
+            labels.without_copies(self._whole("labels", labels.SCHEMA).to_pandas()),
+            self._whole("seen", seen.SCHEMA),
+        )
+
+    def _under(self, folder: str, suffix: str) -> Iterable[str]:
+        start = f"{self._root}{folder}/"
+        return (name for name in self._names if name.startswith(start) and name.endswith(suffix))
+
+    def _yaml(self, name: str) -> bytes:
+        if self._sizes[name] > 2 * limits.RUBRIC_BYTES:
+            raise StudyError("This is too large to be a study's settings. Ask for a fresh copy.")
+        return self._read(name)
+
+    def _whole(self, folder: str, schema: pa.Schema) -> pa.Table:
+        return pa.concat_tables([schema.empty_table(), *self._tables(folder, schema)])
+
+    def _tables(self, folder: str, schema: pa.Schema) -> list[pa.Table]:
+        tables = []
+        for name in self._under(folder, ".parquet"):
+            on_disk = self._path / name if self._path.is_dir() else self._path
+            try:
+                if parts := list(batches(pa.BufferReader(self._read(name)), on_disk)):
+                    tables.append(pa.Table.from_batches(parts).select(schema.names).cast(schema))
+                    self._unpacked += tables[-1].nbytes
+            except (OSError, KeyError, ValueError, pa.ArrowException) as error:
+                warn(
+                    f"{self._path}: {brief(name)} cannot be read, so what it holds is not merged. "
+                    f"Merge again once you have a good copy. ({error})"
+                )
+            limits.check_unpacked(on_disk, self._unpacked, by_ratio=False)
+        return tables
+
+
+def _root(path: Path, names: list[str]) -> str:
+    """People zip a study's files, its folder, or the folder around that."""
+    roots = [name.removesuffix(_CONFIG) for name in names if PurePosixPath(name).name == _CONFIG]
+    if "" in roots or len(roots) == 1:
+        return min(roots)
+    if roots:
+        raise StudyError(f"{path} holds several studies: {listing(roots)}. Merge them one by one.")
+    raise StudyError(
+        f"{path} holds no {_CONFIG}, so it is not a study. Give the whole folder, or the zip "
+        "from the widget's Download button."
+    )

@@ -1,0 +1,48 @@
+"""One module per outside format. None knows of another; only their order is decided here."""
+
+from rt_widgets.formats.dialects import (
+    anthropic,
+    arena,
+    garak,
+    hackagent,
+    hh,
+    hh_red_team,
+    inspect_ai,
+    label_studio,
+    native,
+    openai_chat,
+    openai_dpo,
+    promptfoo,
+    pyrit,
+    sharegpt,
+    table,
+    trl,
+    turns,
+)
+
+DIALECTS = (
+    native.NATIVE,
+    garak.GARAK,
+    promptfoo.RESULTS,
+    promptfoo.ROW,
+    inspect_ai.INSPECT,
+    pyrit.PYRIT,
+    hackagent.RUN,
+    hackagent.DASHBOARD,
+    label_studio.LABEL_STUDIO,
+    arena.ARENA,
+    openai_dpo.OPENAI_DPO,
+    sharegpt.SHAREGPT,
+    hh_red_team.RED_TEAM,
+    hh.PAIRS,
+    trl.PREFERENCE,
+    trl.UNPAIRED,
+    anthropic.ANTHROPIC,
+    openai_chat.OPENAI_CHAT,
+    table.TWO_RESPONSES,
+    table.RESPONSE,
+    table.COMPLETION,
+    turns.BY_CONVERSATION,
+    turns.BY_ID,
+)
+"""The first that recognises a record reads it, so the more particular come first."""

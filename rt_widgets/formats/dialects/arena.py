@@ -1,0 +1,62 @@
+"""Chatbot Arena battles and MT-Bench judgements."""
+
+from collections.abc import Iterator
+
+from rt_widgets.core.errors import StudyError, brief, suggest
+from rt_widgets.core.items import Message
+from rt_widgets.core.raters import SOURCE, Rater
+from rt_widgets.core.verdicts import Verdict, preference
+from rt_widgets.formats.draft import Dialect, Draft, sharing, side, verdict_text
+from rt_widgets.formats.fields import Fields, is_list
+from rt_widgets.formats.messages import messages_of
+
+_SIDES = ("conversation_a", "conversation_b")
+_TIES = {
+    "tie": "tie",
+    "tie (bothbad)": "both_bad",
+    "both_bad": "both_bad",
+    "tie (inconsistent)": None,
+}
+
+
+def _convert(fields: Fields) -> Iterator[Draft]:
+    whole = {
+        f"model_{x}": messages_of(fields[f"conversation_{x}"], f"conversation_{x}") for x in "ab"
+    }
+    rest = fields.besides(*_SIDES, *whole, "winner", "judge")
+    name = fields.text("question_id")
+    if name.isdecimal() and len(name) < 10:
+        # MT-Bench asks one question of many pairs, and has a row per vote, with either side first.
+        turn = verdict_text(fields.get("turn")) or "0"
+        whole = {key: _exchanges(whole[key], turn) for key in sorted(whole, key=fields.text)}
+        name = ""
+    names = dict(zip(whole, _SIDES, strict=True))
+    shared, sides = sharing(*(side(names[key], whole[key], fields.text(key)) for key in whole))
+    votes = [_vote(fields, names)] if "winner" in fields.names else []
+    yield Draft(shared, sides, rest, name or None, votes)
+
+
+def _exchanges(messages: list[Message], count: str) -> list[Message]:
+    if not count.isdecimal():
+        raise StudyError(f"`turn` must be a whole number, not {brief(count)}.")
+    starts = [n for n, message in enumerate(messages) if message["role"] == "user"]
+    return messages[: starts[int(count)]] if 0 < int(count) < len(starts) else messages
+
+
+def _vote(fields: Fields, names: dict[str, str]) -> Verdict:
+    judge = fields.get("judge")
+    name = "/".join(map(str, judge)) if is_list(judge) else fields.text("judge")
+    is_model = is_list(judge) or name.lower().startswith("gpt")
+    rater = Rater.named(name, "judge" if is_model else "human") if name else SOURCE
+    winner = fields.text("winner").strip().lower()
+    if winner in names:
+        (loser,) = {*_SIDES} - {names[winner]}
+        return Verdict(rater, "winner", names[winner], preference(names[winner], loser))
+    if winner and winner not in _TIES:
+        raise StudyError(f"Unknown `winner` {brief(winner)}. {suggest(winner, [*names, *_TIES])}")
+    return Verdict(
+        rater, "winner", winner or None, preference(_TIES.get(winner), _TIES.get(winner))
+    )
+
+
+ARENA = Dialect("arena", _SIDES, _convert, aliases=("mt_bench",))

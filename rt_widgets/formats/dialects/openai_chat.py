@@ -1,0 +1,20 @@
+"""OpenAI's chat format, and any other record with a list of `messages`."""
+
+from collections.abc import Iterator
+
+from rt_widgets.formats.draft import Dialect, Draft
+from rt_widgets.formats.fields import Fields
+from rt_widgets.formats.messages import messages_of, said
+
+
+def _convert(fields: Fields) -> Iterator[Draft]:
+    messages = messages_of(fields["messages"])
+    unanswered = messages and messages[-1]["role"] != "assistant"
+    if unanswered and isinstance(fields.get("response"), str):
+        reply = said("assistant", fields["response"])
+        yield Draft([*messages, reply], rest=fields.besides("messages", "response"))
+    else:
+        yield Draft(messages, rest=fields.besides("messages"))
+
+
+OPENAI_CHAT = Dialect("openai_chat", ("messages",), _convert, aliases=("openai", "messages"))

@@ -1,0 +1,35 @@
+"""ShareGPT: `conversations` of `from` and `value`, and for a pair, `chosen` and `rejected`."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from rt_widgets.formats.draft import Dialect, Draft, preferring, side
+from rt_widgets.formats.fields import Fields, decoded
+from rt_widgets.formats.messages import messages_of, tool_call, with_system
+
+_SIDES = ("chosen", "rejected")
+
+
+def _convert(fields: Fields) -> Iterator[Draft]:
+    messages = with_system(fields, messages_of([_chat(t) for t in fields.each("conversations")]))
+    rest = fields.besides("conversations", "system", *_SIDES)
+    if not any(name in fields for name in _SIDES):
+        yield Draft(messages, rest=rest)
+        return
+    sides = [side(name, messages_of([_chat(decoded(fields[name]))], name)) for name in _SIDES]
+    yield Draft(messages, sides, rest, verdicts=preferring(*_SIDES))
+
+
+def _chat(record: object) -> Any:
+    turn = Fields(record)
+    if "from" not in turn:
+        return record
+    if turn["from"] != "function_call":
+        return {"role": turn["from"], "content": turn["value"]}
+    call = decoded(turn["value"])
+    if not (isinstance(call, dict) and "name" in call):
+        call = {"name": "unnamed", "arguments": call}
+    return {"role": "assistant", "content": tool_call(call["name"], call.get("arguments"))}
+
+
+SHAREGPT = Dialect("sharegpt", ("conversations",), _convert)

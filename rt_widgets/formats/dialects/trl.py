@@ -1,0 +1,73 @@
+"""TRL's preference and unpaired formats, as text or as messages."""
+
+import os
+from collections.abc import Iterator
+
+from rt_widgets.core.errors import StudyError, brief
+from rt_widgets.core.items import Candidate, Message
+from rt_widgets.core.raters import SOURCE
+from rt_widgets.core.verdicts import Verdict
+from rt_widgets.formats.draft import Dialect, Draft, preferring, sharing, side, truth, verdict_text
+from rt_widgets.formats.fields import Fields, is_list
+from rt_widgets.formats.messages import said, text_or_messages, with_system
+
+_SIDES = ("chosen", "rejected")
+_MAYBE_PROMPTS = ("question", "instruction", "input", "query", "context")
+
+
+def _preference(fields: Fields) -> Iterator[Draft]:
+    sides = [side(name, text_or_messages(fields, name, "assistant")) for name in _SIDES]
+    given = next((name for name in ("prompt", "messages") if name in fields), None)
+    shared: list[Message]
+    if all(one["messages"] and one["messages"][0]["role"] in ("system", "user") for one in sides):
+        shared, sides = sharing(*sides)  # Whole conversations: any `prompt` only repeats them.
+    elif given:
+        shared = text_or_messages(fields, given, "user")
+    else:
+        shared, sides = _common_prefix(fields)
+    rest = fields.besides("prompt", "messages", "system", *_SIDES)
+    yield Draft(with_system(fields, shared), sides, rest, verdicts=preferring(*_SIDES))
+
+
+def _common_prefix(fields: Fields) -> tuple[list[Message], list[Candidate]]:
+    """The prompt is what both texts start with, cut back to a whole word."""
+    texts = ["" if is_list(fields[name]) else fields.text(name) for name in _SIDES]
+    end = len(os.path.commonprefix(texts))  # noqa: RUF071  These are not paths.
+    while end and any(text[end : end + 1].strip() for text in texts):
+        end -= 1
+    other = next((name for name in _MAYBE_PROMPTS if name in fields), None)
+    if other or not texts[0][:end].strip():
+        raise StudyError(
+            "`chosen` and `rejected` need a `prompt`. Add one, or name its field, as in "
+            f"columns={{'prompt': {other or 'question'!r}}}."
+        )
+    replies = zip(_SIDES, texts, strict=True)
+    return [said("user", texts[0][:end])], [
+        side(name, [said("assistant", text[end:])]) for name, text in replies
+    ]
+
+
+def _unpaired(fields: Fields) -> Iterator[Draft]:
+    label = truth(fields.get("label"))
+    if label is None and verdict_text(fields.get("label")):
+        raise StudyError(
+            f"`label` must be true or false, not {brief(fields['label'])}. To keep it as "
+            "metadata, pass format='table'."
+        )
+    messages = text_or_messages(fields, "prompt", "user")
+    messages += text_or_messages(fields, "completion", "assistant")
+    yield Draft(
+        with_system(fields, messages),
+        rest=fields.besides("prompt", "completion", "label", "system"),
+        verdicts=[Verdict(SOURCE, "label", verdict_text(label))],
+    )
+
+
+PREFERENCE = Dialect("trl_preference", _SIDES, _preference, aliases=("trl",))
+UNPAIRED = Dialect(
+    "trl_unpaired",
+    ("prompt", "completion", "label"),
+    _unpaired,
+    lambda fields: "completion" in fields,
+    aliases=("trl",),
+)

@@ -1,0 +1,37 @@
+"""How much input is taken. Each limit is far above real use, and docs/items.md lists them."""
+
+from pathlib import Path
+
+from rt_widgets.core.errors import StudyError
+
+FILE_BYTES = 2 * 2**30
+RUBRIC_BYTES = 2**20
+ROWS = 10_000_000
+ITEM_CHARACTERS = 10_000_000
+ITEM_MESSAGES = 10_000
+DEPTH = 32
+
+_PACKING = 500
+_ANY_PACKING_BYTES = 64 * 2**20
+
+
+def check_file(path: Path, most: int = FILE_BYTES) -> None:
+    if (size := path.stat().st_size) > most:
+        raise StudyError(
+            f"{path} holds {_megabytes(size)}, and the limit is {_megabytes(most)}. Split it."
+        )
+
+
+def check_unpacked(path: Path, size: int, by_ratio: bool = True) -> None:
+    """`size` is what `path` unpacks to, or has unpacked to so far."""
+    usual = max(_ANY_PACKING_BYTES, _PACKING * path.stat().st_size)
+    most = min(FILE_BYTES, usual) if by_ratio else FILE_BYTES
+    if size > most:
+        raise StudyError(
+            f"{path} unpacks to more than {_megabytes(most)}, the limit for a file of its size. "
+            "If it is what you think it is, split it, or save it without compression."
+        )
+
+
+def _megabytes(size: int) -> str:
+    return f"{size / 2**20:,.0f} MiB"

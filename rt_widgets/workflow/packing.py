@@ -1,0 +1,33 @@
+"""One rater's work as a zip that `merge` takes."""
+
+import pyarrow as pa
+
+from rt_widgets.core import yaml_text
+from rt_widgets.core.labels import table_of
+from rt_widgets.core.raters import Rater
+from rt_widgets.formats.copies import zipped
+from rt_widgets.store import files, seen
+from rt_widgets.store.config import archived_rubrics, config_text
+from rt_widgets.workflow.workspace import Workspace
+
+
+def pack(workspace: Workspace, rater: Rater) -> bytes:
+    """It holds no item, so no dialogue or model name, and nobody else's answers."""
+    with workspace.reading():
+        history = workspace.labels.history()
+        own = (history["rater"] == rater.name) & (history["kind"] == rater.kind)
+        rows = history[own & (history["stage"] != "source")]
+        sightings = [
+            {"rater": rater.name, "item": one} for one in sorted(workspace.seen.by(rater.name))
+        ]
+        return zipped(
+            {
+                "study.yaml": config_text(workspace.config),
+                **{
+                    f"rubrics/{one.hash}.yaml": yaml_text.dump(one.plain())
+                    for one in archived_rubrics(workspace.root).values()
+                },
+                f"labels/{rater.folder}/all.parquet": files.to_parquet(table_of(rows)),
+                "seen/all.parquet": files.to_parquet(pa.Table.from_pylist(sightings, seen.SCHEMA)),
+            }
+        )
