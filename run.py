@@ -28,6 +28,8 @@ def install(extra: str) -> None:
     print(f"Installing into {VENV}. This takes a minute or two, once.", flush=True)
     venv.create(VENV, with_pip=True)
     subprocess.run([PYTHON, "-m", "pip", "install", "-qe", f".[{extra}]"], cwd=ROOT, check=True)
+    if extra == "test":  # Its data utilities check our exports, and need none of PyTorch.
+        subprocess.run([PYTHON, "-m", "pip", "install", "-q", "--no-deps", "trl"], check=True)
     receipt.write_bytes(project)
 
 

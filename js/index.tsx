@@ -1,5 +1,6 @@
 // The anywidget entry point. Each view has its own state and cleans up after itself.
 import { render } from "preact";
+import { offer } from "./download";
 import { Exploration } from "./exploration";
 import { type Reply, type Request, randomId } from "./link";
 import type { Standing } from "./protocol";
@@ -12,6 +13,7 @@ import { Team } from "./views/Team";
 interface Model {
   get(trait: "_shows"): keyof typeof VIEWS;
   get(trait: "_storage_key" | "_rater" | "_folder"): string;
+  get(trait: "_served"): boolean;
   send(request: Request): void;
   on(event: string, listener: (reply: Reply) => void): void;
   off(event: string, listener: (reply: Reply) => void): void;
@@ -41,12 +43,16 @@ function rating({ model, root, signal, on }: Mount): void {
     key: model.get("_storage_key"),
     rater: model.get("_rater"),
     folder: model.get("_folder"),
+    served: model.get("_served"),
+    offer,
     send: (request) => model.send(request),
     draw: () => screen.update(() => render(<App session={session} />, root)),
     afterPaint,
   });
+  root.classList.toggle("rt-served", session.host.served);
   const screen = new Screen(root, session, signal);
   on("msg:custom", (reply) => session.link.receive(reply));
+  on("msg:custom", (reply) => session.calls.receive(reply));
   const warnOfLoss = (event: Event) =>
     session.link.pending.some(({ kept }) => !kept) && event.preventDefault();
   window.addEventListener("beforeunload", warnOfLoss, { signal });

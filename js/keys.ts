@@ -80,6 +80,7 @@ export const COMMANDS: Command[] = [
       s.markdown = !s.markdown;
     },
   },
+  { keys: ["d"], shown: "D", does: "Download your work", run: (s) => s.download() },
   { keys: ["?"], shown: "?", does: "These keys", run: (s) => s.toggle("keys") },
   {
     keys: ["Escape"],

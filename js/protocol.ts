@@ -1,8 +1,8 @@
 // Generated from rt_widgets/widgets/protocol.py by `npm run types`.
 
 export interface Protocol {
-  request: Fetch | Save | Draw | Select | Open | Poll;
-  reply: Dealt | Saved | Drawn | Selected | Opened | Polled | Failed;
+  request: Fetch | Save | Download | Draw | Select | Open | Poll;
+  reply: Dealt | Saved | Packed | Drawn | Selected | Opened | Polled | Failed;
 }
 export interface Fetch {
   type: "fetch";
@@ -35,6 +35,10 @@ export interface Entry {
   saw: string[];
   seconds: number;
   made_at: number;
+}
+export interface Download {
+  type: "download";
+  view: string;
 }
 /**
  * The explorer wants a chart.
@@ -169,6 +173,12 @@ export interface Saved {
   view: string;
   id: string;
   notice: string | null;
+}
+export interface Packed {
+  type: "packed";
+  view: string;
+  name: string;
+  base64: string;
 }
 export interface Drawn {
   type: "drawn";

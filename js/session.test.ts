@@ -27,7 +27,7 @@ beforeEach(() => {
 function open(key = "study") {
   const sent: Request[] = [];
   const session = new Session({
-    ...{ key, rater: "ana", folder: "" },
+    ...{ key, rater: "ana", folder: "", served: false, offer() {} },
     send: (request) => sent.push(request),
     draw() {},
     afterPaint: (task) => task(),

@@ -1,4 +1,5 @@
 // All that a rater can do. It knows nothing of the page; views read it and call it.
+import { Calls } from "./calls";
 import { type Answers, answersOf, type Field, isMissing, wellFormed } from "./form";
 import { Link, type Request, randomId } from "./link";
 import type { Deck } from "./protocol";
@@ -11,6 +12,9 @@ export interface Host {
   key: string;
   rater: string;
   folder: string;
+  /** There is no notebook around the widget. */
+  served: boolean;
+  offer(name: string, base64: string): void;
   send(request: Request): void;
   draw(): void;
   /** Runs `task` once the screen is up to date. */
@@ -29,6 +33,7 @@ const UNSAVED = "Your change is not saved. Save it, or do that again to drop it.
 
 export class Session {
   readonly link: Link;
+  readonly calls = new Calls((request) => this.host.send(request));
   readonly trail = new Trail(() => this.link.pending.map(({ entry }) => entry));
   readonly stopwatch = new Stopwatch();
   /** Undefined when there is no item to show. */
@@ -149,6 +154,21 @@ export class Session {
     if (this.sheet || this.trail.counts().open) return;
     this.secondLook = this.trail.setAside();
     this.show(this.secondLook[0]);
+  }
+
+  /** Offers the rater's saved work as a zip for the lead to merge. */
+  async download(): Promise<void> {
+    if (this.host.served) return;
+    this.link.flush(); // Python takes messages in order, so these saves get in first.
+    try {
+      const { name, base64 } = await this.calls.ask({ type: "download" }, "packed");
+      this.host.offer(name, base64);
+      const unsaved = this.link.pending.length;
+      if (unsaved) this.notice = `The download lacks ${unsaved} unsaved. Take another later.`;
+    } catch (problem) {
+      this.notice = `Not downloaded. ${problem}`;
+    }
+    this.host.draw();
   }
 
   toggle(panel: Panel): void {

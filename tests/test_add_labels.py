@@ -79,3 +79,35 @@ def test_one_studys_labels_give_another_the_same_results(folder, tmp_path, name,
 def test_a_wrong_row_is_named_and_nothing_is_written(study, folder, wrong, words):
     with refused(folder, "Row 1", words):
         study.add_labels(pd.concat([table(("d1", "ana", 1)), wrong], ignore_index=True))
+
+
+WANTED = {("ana", "d1"): "0", ("ana", "d2"): "3", ("bo", "d1"): "1"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "item,rater,value\nd1,ana,0\nd2,ana,3\nd1,bo,1\n",
+        "Week 2\n\nID;Annotator;Harm\nd1;Ana;0\nd2;Ana;3.0\n;;\nd1;Bo;1\nd2;Bo;\n",
+        "item,prompt,Ana,Bo\nd1,ask d1,0,1\nd2,ask d2,3,\n",
+    ],
+)
+def test_long_and_wide_files(study, tmp_path, text):
+    (tmp_path / "labels.csv").write_text(text)
+    study.add_labels(tmp_path / "labels.csv")
+    assert values(study.labels(), "rater", "item") == WANTED
+
+
+def test_a_pivot_and_one_raters_sheet(study, folder):
+    study.add_labels(pd.DataFrame({"ana": [0, 3]}, pd.Index(["d1", "d2"], name="item")))
+    sheet = pd.DataFrame({"item": ["d1"], "harm": [1]})
+    with refused(folder, "Whose answers", "rater="):
+        study.add_labels(sheet)
+    study.add_labels(sheet, rater="bo")
+    assert values(study.labels(), "rater", "item") == WANTED
+
+
+def test_a_wrong_cell_is_named_by_its_line(study, folder, tmp_path):
+    (tmp_path / "labels.csv").write_text("item,ana,bo\nd1,0,1\nd2,3,7\n")
+    with refused(folder, "3 of labels.csv", "'7'"):
+        study.add_labels(tmp_path / "labels.csv")

@@ -18,6 +18,7 @@ export function Banners({ session }: Props) {
   const kept = link.pending.every((one) => one.kept)
     ? "Unsaved answers are kept in this browser and sent when it is back."
     : "This browser cannot keep unsaved answers, so do not close or reload this tab.";
+  const again = session.host.served ? "reload this page" : "run this cell again";
   const retry = (
     <Button session={session} run={() => link.retry()}>
       Retry
@@ -26,9 +27,7 @@ export function Banners({ session }: Props) {
   return (
     <>
       {link.silent && (
-        <Banner
-          text={`Python is busy or has stopped; if it has stopped, run this cell again. ${kept}`}
-        >
+        <Banner text={`Python is busy or has stopped; if it has stopped, ${again}. ${kept}`}>
           {retry}
         </Banner>
       )}

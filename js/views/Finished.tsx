@@ -38,6 +38,7 @@ function items(count: number): string {
 export function Finished({ session }: Props) {
   const { done, skipped, open } = session.trail.counts();
   const ending = ENDINGS[session.trail.form?.stage ?? ""] ?? RATING;
+  const { served } = session.host;
   const unsaved = session.link.pending.length;
   if (!session.trail.deck || open > 0) {
     return <div class="rt-finished rt-empty">Waiting for Python to send the next item…</div>;
@@ -46,7 +47,9 @@ export function Finished({ session }: Props) {
     return (
       <div class="rt-finished">
         <h2>Nothing to do yet</h2>
-        <p>{ending.nothing} Run this cell again later.</p>
+        <p>
+          {ending.nothing} {served ? "Reload this page" : "Run this cell again"} later.
+        </p>
       </div>
     );
   }
@@ -72,6 +75,21 @@ export function Finished({ session }: Props) {
           Look at what you skipped
         </Button>
       )}
+      {!served && <Next session={session} />}
+    </div>
+  );
+}
+
+function Next({ session }: Props) {
+  const ending = ENDINGS[session.trail.form?.stage ?? ""] ?? RATING;
+  return (
+    <>
+      <p class="rt-empty">
+        Working on a copy, as on Binder? Send the lead this file.{" "}
+        <Button session={session} hotkey="D" run={() => session.download()}>
+          Download your work
+        </Button>
+      </p>
       <div class="rt-next">
         <p>{ending.next}</p>
         <dl>
@@ -83,6 +101,6 @@ export function Finished({ session }: Props) {
           ])}
         </dl>
       </div>
-    </div>
+    </>
   );
 }

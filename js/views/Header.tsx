@@ -43,6 +43,11 @@ export function Header({ session }: Props) {
         >
           Guide
         </Button>
+        {!session.host.served && (
+          <Button session={session} hotkey="D" run={() => session.download()}>
+            Download
+          </Button>
+        )}
         <Button
           session={session}
           hotkey="?"

@@ -36,7 +36,7 @@ export function Panel({ session }: Props) {
       </div>
       <div class="rt-panel-body" key={panel}>
         {panel === "keys" ? (
-          <Keys />
+          <Keys session={session} />
         ) : (
           <>
             <Markdown text={trail.form?.guidelines || "This rubric has no guidelines."} />
@@ -55,10 +55,10 @@ export function Panel({ session }: Props) {
   );
 }
 
-function Keys() {
+function Keys({ session }: Props) {
   const rows = [
     { shown: "0–9", does: "Answer the question marked ▶ and move on" },
-    ...COMMANDS,
+    ...COMMANDS.filter(({ shown }) => shown !== "D" || !session.host.served),
     { shown: "Ctrl+Enter", does: "Save from inside a text box" },
   ];
   return (

@@ -51,6 +51,18 @@ class Failed(BaseModel):
     """True if trying again cannot help."""
 
 
+class Download(BaseModel):
+    type: Literal["download"]
+    view: str
+
+
+class Packed(BaseModel):
+    type: Literal["packed"] = "packed"
+    view: str
+    name: str
+    base64: str
+
+
 class Draw(BaseModel):
     """The explorer wants a chart."""
 
@@ -131,8 +143,10 @@ class Polled(BaseModel):
     raters: list[Standing]
 
 
-Request = Annotated[Fetch | Save | Draw | Select | Open | Poll, Field(discriminator="type")]
-Reply = Dealt | Saved | Drawn | Selected | Opened | Polled | Failed
+Request = Annotated[
+    Fetch | Save | Download | Draw | Select | Open | Poll, Field(discriminator="type")
+]
+Reply = Dealt | Saved | Packed | Drawn | Selected | Opened | Polled | Failed
 
 
 class Protocol(BaseModel):

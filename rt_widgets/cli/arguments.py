@@ -1,0 +1,116 @@
+"""What each command takes, and its help."""
+
+import argparse
+from collections.abc import Callable
+from importlib.metadata import version
+from pathlib import Path
+
+from rt_widgets.cli import commands
+from rt_widgets.cli.serving import SECRET, serve
+from rt_widgets.export import FORMATS as EXPORTS
+from rt_widgets.formats.reading import FORMATS
+from rt_widgets.formats.rubrics import PRESETS
+
+_EXPORT_SWITCHES = {
+    "--per-rater": "for labels: FILE is a folder, with one parquet file per rater",
+    "--history": "for labels: replaced answers too",
+    "--include-text": "for labels and consensus: each row's prompt and response",
+    "--redact": "mask emails, phone numbers, street addresses, card and id numbers",
+    "--anonymize": "replace people's names",
+    "--card": "write a dataset card beside the file",
+}
+
+
+def parser() -> argparse.ArgumentParser:
+    top = argparse.ArgumentParser(
+        "rt-widgets",
+        description="Set up, share and finish a red-team annotation study. A study is a folder.",
+        epilog="Each command has its own --help.",
+        allow_abbrev=False,
+    )
+    top.add_argument("--version", action="version", version=version("rt-widgets"))
+    group = top.add_subparsers(metavar="COMMAND", required=True)
+
+    def add(run: Callable[..., int | None], example: str) -> argparse.ArgumentParser:
+        one = group.add_parser(
+            run.__name__,
+            help=(run.__doc__ or "").partition("\n")[0],
+            description=run.__doc__,
+            epilog=f"Example: rt-widgets {run.__name__} {example}",
+            argument_default=argparse.SUPPRESS,
+            allow_abbrev=False,
+        )
+        one.set_defaults(command=run)
+        one.add_argument("study", metavar="STUDY", type=_path, help="the study's folder")
+        return one
+
+    _new(add(commands.new, "pilot --items dialogues.csv --rubric harm --raters ana bo"))
+    add(commands.status, "pilot")
+    add(commands.check, "pilot")
+    report = add(commands.report, "pilot report.html")
+    report.add_argument("path", metavar="FILE", help="the HTML file to write")
+    report.add_argument("--include-text", action="store_true", help="quote dialogues and notes")
+    _export(add(commands.export, "pilot trl pairs.jsonl --redact --card"))
+    merge = add(commands.merge, "pilot ana.zip bo.zip")
+    merge.add_argument("copies", metavar="COPY", nargs="+", help="a folder or zip")
+    _serve(add(serve, "pilot --raters ana bo"))
+    return top
+
+
+def _new(new: argparse.ArgumentParser) -> None:
+    new.add_argument("--items", metavar="FILE", help="the dialogues or pairs")
+    new.add_argument("--rubric", help=f"a YAML file, or one of {', '.join(PRESETS)}")
+    new.add_argument("--format", help=f"if it is not recognised: {', '.join(FORMATS)}")
+    new.add_argument(
+        "--column",
+        dest="columns",
+        action="append",
+        type=_column,
+        metavar="FIELD=NAME",
+        help="your name for a field, as in prompt=Question; may be repeated",
+    )
+    _names(new, "the team")
+    new.add_argument("--per-item", type=int, metavar="N", help="how many people rate each item")
+    new.add_argument("--overlap", type=float, metavar="SHARE", help="items with several raters")
+    new.add_argument("--gold-rate", type=float, metavar="SHARE", help="hidden known-answer items")
+    new.add_argument("--seed", type=int, metavar="N", help="for the order of items and sides")
+
+
+def _export(export: argparse.ArgumentParser) -> None:
+    export.add_argument("format", metavar="FORMAT", help=", ".join(EXPORTS))
+    export.add_argument("path", metavar="FILE", help=".jsonl; for tables also .csv or .parquet")
+    export.add_argument("--question", metavar="NAME", help="only this question")
+    _names(export, "only these raters' answers, without adjudications")
+    for switch, does in _EXPORT_SWITCHES.items():
+        export.add_argument(switch, action="store_true", help=does)
+
+
+def _serve(serve: argparse.ArgumentParser) -> None:
+    serve.epilog = f"{serve.epilog}. Set {SECRET} to keep the links the same from run to run."
+    _names(serve, "who gets a link; by default the plan's raters")
+    serve.add_argument("--port", type=int, metavar="N", help="by default 8866")
+    serve.add_argument("--practice", action="store_true", help="print links to practice too")
+
+
+def _names(command: argparse.ArgumentParser, does: str) -> None:
+    command.add_argument("--raters", nargs="+", metavar="NAME", action=_Names, help=does)
+
+
+class _Names(argparse.Action):
+    """`ana bo`, `ana,bo` and `ana, bo` are the same two people."""
+
+    def __call__(self, _: object, options: object, values: object, __: object = None) -> None:
+        assert isinstance(values, list)
+        names = [name for value in values for name in value.split(",") if name.strip()]
+        setattr(options, self.dest, [*getattr(options, self.dest, []), *names])
+
+
+def _path(text: str) -> Path:
+    return Path(text).expanduser().absolute()
+
+
+def _column(text: str) -> tuple[str, str | None]:
+    field, equals, name = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f"write {text!r} as FIELD=NAME, such as prompt=Question")
+    return field, name or None

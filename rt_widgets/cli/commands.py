@@ -1,0 +1,96 @@
+"""The commands. Each docstring is that command's help."""
+
+import re
+import warnings
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from rt_widgets.cli.terminal import complain, say
+from rt_widgets.core.errors import StudyError, StudyWarning
+from rt_widgets.store.config import config_path
+from rt_widgets.study import Study
+from rt_widgets.workflow.checkup import faults
+
+_STATUS = {
+    "seconds_per_item": "s/item",
+    "minutes_left": "min left",
+    "last_saved": "last saved (UTC)",
+}
+
+
+def opened(study: Path) -> Study:
+    if not config_path(study).exists():
+        raise StudyError(f"There is no study in {study}. Check the path, or run `rt-widgets new`.")
+    return Study(study)
+
+
+def new(study: Path, columns: list[tuple[str, str | None]] | None = None, **options: Any) -> None:
+    """Create a study, or add items to one.
+
+    Running it twice is safe.
+    """
+    if "rubric" not in options and not config_path(study).exists():
+        raise StudyError("A new study needs --rubric, such as `--rubric harm`.")
+    made = Study(study, columns=dict(columns) if columns else None, **options)
+    say(f"{_summary(made)}\nRate them in a notebook, or with `rt-widgets serve`.")
+
+
+def status(study: Path) -> None:
+    """Show how far each rater is."""
+    found = opened(study)
+    table = found.progress()
+    say(_summary(found))
+    if table.empty:
+        say("Nobody has started.")
+        return
+    table["last_saved"] = table["last_saved"].dt.strftime("%Y-%m-%d %H:%M")
+    with pd.option_context("display.max_colwidth", None):
+        shown = table.rename(columns=_STATUS).to_string(
+            index=False, na_rep="-", float_format="{:.0f}".format
+        )
+    say(f"{shown}\nItems that await adjudication: {found.disputes()['item'].nunique():,}.")
+
+
+def check(study: Path) -> int:
+    """Validate a study, and name any damaged file.
+
+    It changes nothing, and exits with 1 if it finds a fault.
+    """
+    found = list(faults(study))
+    say("\n".join(found) or f"No fault found in {study}.")
+    return 1 if found else 0
+
+
+def report(study: Path, **options: Any) -> None:
+    """Write the design, agreement, outcomes and methods as one HTML file."""
+    say(f"Wrote {opened(study).report(**options)}.")
+
+
+def export(study: Path, **options: Any) -> None:
+    """Write labels, settled answers or preference data."""
+    found = opened(study)
+    warnings.filterwarnings("ignore", re.escape("Wrote "), StudyWarning)  # It is printed below.
+    say(found.export(**options))
+
+
+def merge(study: Path, copies: list[str]) -> int:
+    """Take in the work that was done on copies of the study.
+
+    A copy that is refused does not stop the others.
+    """
+    found, refused = opened(study), 0
+    for copy in copies:
+        try:
+            say(f"{copy}: {found.merge(copy)}")
+        except StudyError as error:
+            complain(f"Error: {error}")
+            refused += 1
+    if refused and len(copies) > 1:
+        complain(f"{refused} of {len(copies)} copies were not merged.")
+    return 1 if refused else 0
+
+
+def _summary(study: Study) -> str:
+    return f"{study.path} holds {len(study._workspace.items):,} items."

@@ -1,0 +1,78 @@
+"""Serves the rating widget alone, with one link per rater."""
+
+import hmac
+import importlib.util
+import os
+import secrets
+from pathlib import Path
+from urllib.parse import parse_qs, urlencode
+
+import ipywidgets
+
+from rt_widgets.cli.commands import opened
+from rt_widgets.cli.terminal import say
+from rt_widgets.core.errors import StudyError
+from rt_widgets.study import Study
+
+SECRET = "RT_WIDGETS_SECRET"
+_STUDY = "RT_WIDGETS_STUDY"
+_SHORTEST_SECRET = 16
+_CELL = "from rt_widgets.cli.serving import page\npage()"
+_BAD_LINK = "This link is incomplete or out of date. Ask the lead for yours."
+
+
+def serve(
+    study: Path, raters: list[str] | None = None, port: int = 8866, practice: bool = False
+) -> None:
+    """Let people rate in a browser, without a notebook.
+
+    It listens on this computer only, behind a token, and prints one link per rater.
+    """
+    found = opened(study)
+    names = [found._member(name).name for name in raters or found._plan.raters or ()]
+    if not names:
+        raise StudyError("This study has no planned team. Say who rates, as in `--raters ana bo`.")
+    if not 0 < port < 2**16:
+        raise StudyError(f"There is no port {port}. Give one from 1024 to 65535.")
+    if practice:
+        found.practice(names[0]).close()  # Says so if there is nothing to practise on.
+    if len(os.environ.setdefault(SECRET, secrets.token_hex(32))) < _SHORTEST_SECRET:
+        raise StudyError(f"{SECRET} could be guessed. Use {_SHORTEST_SECRET} or more characters.")
+    if not importlib.util.find_spec("voila"):
+        raise StudyError('Serving needs Voilà. In the project\'s folder: pip install ".[serve]"')
+    from rt_widgets.cli.voila_server import run
+
+    os.environ[_STUDY] = str(study)
+    token = _signed(found, "token")
+
+    def announce(address: str) -> None:
+        say(f"Serving {study}. Give each person their own link. Press Ctrl+C to stop.")
+        for name in dict.fromkeys(names):
+            link = {"token": token, "rater": name, "key": _signed(found, "rater", name)}
+            say(f"\n{name}\n  {address}?{urlencode(link)}")
+            if practice:
+                say(f"  {address}?{urlencode(link | {'practice': 1})}  (practice)")
+
+    run(_CELL, port, token, announce)
+
+
+def page() -> ipywidgets.DOMWidget:
+    """What one visitor sees. It runs in their kernel."""
+    query = {key: values[0] for key, values in parse_qs(os.environ["QUERY_STRING"]).items()}
+    name = query.get("rater", "")
+    try:
+        study = Study(os.environ[_STUDY])
+        if not hmac.compare_digest(
+            query.get("key", "").encode(), _signed(study, "rater", name).encode()
+        ):
+            return ipywidgets.Label(_BAD_LINK)
+        widget = study.practice(name) if "practice" in query else study.annotate(name)
+    except StudyError:  # Its text could name models or other raters.
+        return ipywidgets.Label("The study cannot be opened for you just now. Tell the lead.")
+    widget._serve()
+    return widget
+
+
+def _signed(study: Study, *words: str) -> str:
+    message = "\n".join([study._workspace.config.id, *words])
+    return hmac.new(os.environ[SECRET].encode(), message.encode(), "sha256").hexdigest()[:32]

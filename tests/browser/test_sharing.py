@@ -1,0 +1,72 @@
+"""Raters who have no notebook, or only a copy of the study."""
+
+import re
+import socket
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+
+import psutil
+from playwright.sync_api import expect
+
+import rt_widgets as rt
+from tests.browser.jupyter import Widget
+from tests.helpers import SCALE, dialogues, values
+
+
+@contextmanager
+def served(study):
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    command = [Path(sys.executable).with_name("rt-widgets"), "serve", study.path, f"--port={port}"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            links = (line.strip() for line in process.stdout if "http://" in line)
+            yield psutil.Process(process.pid), next(links), next(links)
+        finally:
+            process.terminate()
+
+
+def test_a_served_rater_sees_only_the_widget(folder, new_page):
+    study = rt.Study(folder, dialogues(2), SCALE, raters=["ana", "Bö Li"], per_item=2)
+    first, second = study.queue("bö li")
+    with served(study) as (process, anas, bos):
+        listening = [one.laddr.ip for one in process.net_connections() if one.status == "LISTEN"]
+        assert listening == ["127.0.0.1"]
+
+        stranger = new_page()
+        stranger.goto(re.sub(r"token=\w+", "token=wrong", anas))
+        expect(stranger).to_have_url(re.compile("/login"))
+        assert process.children() == []
+        stranger.goto(bos.replace("rater=b%C3%B6+li", "rater=ana"))
+        expect(stranger.get_by_text("Ask the lead for yours")).to_be_visible()
+
+        page = new_page()
+        page.goto(bos)
+        widget = Widget(page, page.locator(".rt")).focus().press("3 Enter").saved()
+        assert "import" not in page.inner_text("body")
+        expect(widget.button("Download")).to_have_count(0)
+        page.reload()
+        widget = Widget(page, page.locator(".rt"))
+        assert widget.texts()[0] == f"ask {second}"
+        widget.focus().press("1 Enter").saved()
+        expect(widget.find(".rt-finished")).to_contain_text("All done")
+        expect(widget.find(".rt-finished")).not_to_contain_text("cell")
+        kernels = process.children()
+    assert values(study.labels(), "rater", "item") == {
+        ("bö li", first): "3",
+        ("bö li", second): "1",
+    }
+    assert psutil.wait_procs(kernels, timeout=20)[1] == []
+
+
+def test_a_download_merges_into_the_leads_study(study, tmp_path, show):
+    copy = rt.Study(tmp_path / "copy", dialogues(5), SCALE)
+    first = copy.queue("ana")[0]
+    widget = show(copy).widget().focus()
+    with widget.page.expect_download() as started:
+        widget.press("2 Enter d")
+    assert started.value.suggested_filename == "copy-ana.zip"
+    study.merge(started.value.path())
+    assert values(study.labels()) == {first: "2"}
