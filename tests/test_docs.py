@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import rt_widgets as rt
-from tests.helpers import ROOT, dialogue, rate
+from tests.helpers import ROOT, dialogue, rate, rows
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
@@ -36,7 +36,9 @@ def test_every_public_name_is_in_the_reference():
     assert [name for name in names if f".{name}" not in reference] == []
 
 
-def test_the_pandas_recipe_gives_the_current_labels(study, folder):
+@pytest.fixture
+def revised(study, folder):
+    """With a conflict copy, a revision, and skips before and after answers."""
     rate(study, "d1", ana="1", bo="2")
     (path,) = folder.glob("labels/ana/*")
     path.with_name("conflict copy.parquet").write_bytes(path.read_bytes())
@@ -44,5 +46,17 @@ def test_the_pandas_recipe_gives_the_current_labels(study, folder):
     for item in ("d1", "d2", "d3"):
         study.skip("bo", item)
     rate(study, "d3", bo="0")
+    return study
+
+
+def test_the_duckdb_recipe_gives_the_current_labels(revised, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = run(ROOT / "docs/export.md")
+    found = names["duckdb"].execute(names["CURRENT"], {"folder": str(revised.path)}).df()
+    columns = ("submission", "rater", "item", "value")
+    assert sorted(rows(found, *columns)) == sorted(rows(revised.labels(), *columns))
+
+
+def test_the_pandas_recipe_gives_the_current_labels(revised, study, folder):
     plain = run(ROOT / "docs/storage.md")["current_labels"](folder)
     pd.testing.assert_frame_equal(plain.sort_values("saved_at", ignore_index=True), study.labels())
