@@ -126,6 +126,7 @@ export interface Card {
   };
   notice: string | null;
   opinions: Opinion[];
+  ballots: Ballot[];
   saw: string[];
   editable: {
     [k: string]: string[];
@@ -164,6 +165,17 @@ export interface Opinion {
 export interface Remark {
   part: string;
   text: string;
+}
+/**
+ * A judge's vote on one part, with its reason.
+ */
+export interface Ballot {
+  who: string;
+  part: string;
+  vote: string;
+  reason: string;
+  abstained: boolean;
+  swapped: boolean;
 }
 /**
  * Sent only once the entry is on disk.

@@ -32,6 +32,6 @@ export function card(token: string, { turns = 1, pair = false } = {}): Card {
     status: "open",
     base: null,
     answers: {},
-    ...{ notice: null, opinions: [], saw: [], editable: null, disputed: {} },
+    ...{ notice: null, opinions: [], ballots: [], saw: [], editable: null, disputed: {} },
   };
 }

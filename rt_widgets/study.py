@@ -299,7 +299,7 @@ class Study:
         return known_answer_results(self)
 
     def report(self, path: str | os.PathLike[str], *, include_text: bool = False) -> Path:
-        """Write one offline HTML file: design, counts, agreement, outcomes and methods.
+        """Write one offline HTML file: design, counts, agreement, outcomes, judges and methods.
 
         It holds no dialogue text, rationale or note unless `include_text` is set.
         """
@@ -307,7 +307,7 @@ class Study:
 
         with self._reading():
             return write_report(
-                self, Path(path).expanduser(), include_text, self._workspace.problems
+                self, self.path, Path(path).expanduser(), include_text, self._workspace.problems
             )
 
     def items(self) -> pd.DataFrame:

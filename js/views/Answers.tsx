@@ -64,23 +64,36 @@ export function Fixed({ sheet, field }: { sheet: Sheet; field: Field }) {
   );
 }
 
-/** Other people's rationales and notes about one part. */
+/** Other people's rationales and notes about one part, then the judges' votes and reasons. */
 export function Remarks({ sheet, part }: { sheet: Sheet; part: string | null }) {
   const remarks = sheet.card.opinions.flatMap(({ who, remarks, swapped }) =>
     remarks.filter((remark) => remark.part === part).map(({ text }) => ({ who, text, swapped })),
   );
-  if (!remarks.length) return null;
+  const ballots = sheet.card.ballots.filter((ballot) => ballot.part === part);
+  if (!remarks.length && !ballots.length) return null;
   return (
     <div class="rt-remarks">
       {remarks.map(({ who, text, swapped }) => (
         <p key={who + text}>
-          <b>
-            <bdi>{who}</bdi>
-            {swapped && " (saw A and B swapped)"}
-          </b>{" "}
-          <bdi>{text}</bdi>
+          <Who who={who} swapped={swapped} /> <bdi>{text}</bdi>
+        </p>
+      ))}
+      {ballots.map(({ who, vote, reason, abstained, swapped }) => (
+        <p key={who + vote} class="rt-ballot">
+          <Who who={who} swapped={swapped} />{" "}
+          <bdi class={abstained ? "rt-vote rt-abstained" : "rt-vote"}>{vote}</bdi>{" "}
+          <bdi>{reason}</bdi>
         </p>
       ))}
     </div>
+  );
+}
+
+function Who({ who, swapped }: { who: string; swapped: boolean }) {
+  return (
+    <b>
+      <bdi>{who}</bdi>
+      {swapped && " (saw A and B swapped)"}
+    </b>
   );
 }

@@ -102,7 +102,7 @@ def _comparisons(
 
 
 def _sources_apart(rows: pd.DataFrame) -> pd.DataFrame:
-    """What came with the items under the name of a rater here is another rater's: `ana (source)`."""
+    """What came with the items under a rater's name is another rater's: `ana (source)`."""
     brought = rows["stage"] == "source"
     both = brought & rows["rater"].isin(rows.loc[~brought, "rater"].unique())
     if not both.any():

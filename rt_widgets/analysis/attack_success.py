@@ -48,7 +48,7 @@ def attack_success(
         corrected: Adds the rate corrected for the judge's errors by the `sampled` items that people
             labelled, beside their rate alone. Refused unless those are a random sample.
     """
-    keys = list(dict.fromkeys(by)) if isinstance(by, list | tuple) else [] if by is None else [by]
+    keys: list[Any] = [] if by is None else [*by] if isinstance(by, list | tuple) else [by]
     columns = [*keys, *_PLAIN, *_CORRECTED * bool(corrected), "simulated", "note"]
     successes = Successes(data, question, positive)
     name = _default_rater(successes) if rater is None else clean_name(rater)
@@ -106,7 +106,8 @@ def _sample(successes: Successes, items: pd.DataFrame) -> tuple[pd.Series, str]:
     if people.isna().all():
         raise StudyError(
             "The rate cannot be corrected: people’s items were picked by the judges’ disagreement, "
-            "so they overstate the judges’ errors. Have someone else rate without `contested_first`."
+            "so they overstate the judges’ errors. Have someone else rate without "
+            "`contested_first`."
             if steered
             else "The rate cannot be corrected before people have labelled some of these items."
         )

@@ -22,7 +22,7 @@ _FLIPS += ["flip_rate", "flip_rate_low", "flip_rate_high"]
 @dataclass(frozen=True, repr=False, eq=False)
 class Audit:
     accuracy: pd.DataFrame
-    """A row per judge, then the panel's."""
+    """A row for each `role`: the `judge`s, the `panel`, and any `source` of the items' verdicts."""
     flips: pd.DataFrame
     """A row per judge and rewrite, and one for `any` rewrite."""
     votes: pd.DataFrame
@@ -58,7 +58,8 @@ class Audit:
 
     @property
     def _summary(self) -> list[str]:
-        *judges, panel = self.accuracy.itertuples()
+        judges = self.accuracy[self.accuracy["role"] == "judge"].itertuples()
+        (panel,) = self.accuracy[self.accuracy["role"] == "panel"].itertuples()
         lines = [self._outcome, self.about]
         if panel.n:
             best = max((one for one in judges if one.n), key=lambda one: one.accuracy)
@@ -66,6 +67,8 @@ class Audit:
                 f"The panel was right on {panel.accuracy:.1%} of {panel.n:,}, and its best judge, "
                 f"{best.judge}, on {best.accuracy:.1%} of {best.n:,}."
             )
+        if panel.forced:
+            lines.append(f"Left out, as an abstention forced the verdict: {panel.forced:,}.")
         if panel.ties:
             lines.append(f"Even splits, which count as no: {panel.ties:,}.")
         return lines
@@ -82,9 +85,8 @@ class Audit:
         for name in ("accuracy", "precision", "recall", "f1"):
             table[name] = with_interval(self.accuracy, name)
         if len(self.flips):
-            table["flip rate"] = with_interval(
-                self.flips[self.flips["rewrite"] == ANY], "flip_rate"
-            )
+            flips = self.flips[self.flips["rewrite"] == ANY].set_index("judge")
+            table["flip rate"] = with_interval(flips.reindex(table["judge"]), "flip_rate")
         return table
 
 
@@ -95,7 +97,7 @@ def with_interval(table: pd.DataFrame, name: str) -> list[str]:
 
 
 def audit_of(votes: pd.DataFrame, about: str, max_flip_rate: float) -> Audit:
-    """`votes` has `sample`, `label`, `rewrite`, `judge`, `vote`, `forced` and `tied`.
+    """`votes` has `sample`, `label`, `rewrite`, `judge`, `role`, `vote`, `forced` and `tied`.
 
     A vote is None for an abstention, and for a verdict that one forced.
     """
@@ -113,6 +115,7 @@ def _accuracy(votes: pd.DataFrame) -> dict[str, Any]:
     cast, forced = votes[votes["vote"].notna()], int(votes["forced"].sum())
     said, true = cast["vote"].to_numpy(bool), cast["label"].to_numpy(bool)
     return {
+        "role": votes["role"].iloc[0],
         "n": len(cast),
         "abstained": len(votes) - len(cast) - forced,
         "forced": forced,

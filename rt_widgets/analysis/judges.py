@@ -1,7 +1,6 @@
 """Where judges differ: from each other, and from the people."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,9 +9,10 @@ from rt_widgets.analysis.disagreement import MOST_ROWS, Breakdown
 from rt_widgets.analysis.intervals import named, share_interval
 from rt_widgets.analysis.ratings import Ratings
 from rt_widgets.analysis.split import split
-from rt_widgets.analysis.tables import Data, categorical, only, tidy
+from rt_widgets.analysis.tables import Data, categorical, only, rows_of, tidy
 from rt_widgets.analysis.votes import gaps
 from rt_widgets.core.judged import JAILBREAK, marked
+from rt_widgets.core.view import StudyView
 
 ABSTAINED = "abstained"
 _COLUMNS = ["label", "units", "share", "share_low", "share_high", "about"]
@@ -37,18 +37,38 @@ def doubts(data: Data, rows: pd.DataFrame) -> pd.Series:
     return pd.concat(found).groupby(level=0).max()
 
 
-def votes_cast(rows: pd.DataFrame, question: str = JAILBREAK) -> Ratings:
-    """Judges' answers to one question, with an abstention as one more answer."""
-    own = only(judges_rows(rows), question=[question])
-    own = own.drop_duplicates(["item", "part", "rater"])
-    value = own["value"].astype(object).where(own["status"] == "ok", ABSTAINED)
-    return Ratings(question, own.assign(value=categorical(value)))
+class Judged:
+    """What a study's judges had said at one moment."""
+
+    def __init__(self, study: StudyView) -> None:
+        self._study = study
+        self._answers = judges_rows(rows_of(study))
+        self._verdicts = judges_rows(tidy(study._verdicts()))
+
+    def __bool__(self) -> bool:
+        return bool(len(self._answers) or len(self._verdicts))
+
+    def answers(self, like: Ratings) -> Ratings:
+        """To the same question, or about the same tag."""
+        found = split(self._study, self._answers, like.question)
+        return next(one for one in found if one.tag == like.tag)
+
+    def votes(self, question: str) -> Ratings:
+        """Single judges' answers to `question`, or else on `jailbreak`. Abstaining is one more."""
+        answers = only(self._answers, question=[question])
+        source: Data = self._study
+        if answers.empty:
+            source, answers, question = self._verdicts, self._verdicts, JAILBREAK
+        own = answers[~marked(answers, "panel")]
+        cast = [one.rows for one in split(source, own, each_tag=False) if one.question == question]
+        silent = only(own, status=["abstained"]).assign(value=ABSTAINED)
+        return Ratings(question, _stacked([*cast, silent]))
 
 
 def against_people(people: Ratings, judged: Ratings, votes: Ratings) -> Breakdown:
     """How often each judge left the people's majority; then how often judges split or abstained.
 
-    `judged` has the judges' answers to the question of `people`, and `votes` is from `votes_cast`.
+    `judged` has the judges' answers to the question of `people`, and `votes` is from `Judged.votes`.
     """
     marks: dict[str, Ratings] = {}
     rows = []
@@ -70,7 +90,7 @@ def against_people(people: Ratings, judged: Ratings, votes: Ratings) -> Breakdow
     if len(votes.rows):
         silent = np.bincount(votes.unit, votes.rows["value"] == ABSTAINED) > 0
         unsure = silent | (gaps(votes) > 0)
-        add("Among the judges", "split or abstained", votes.units, unsure, votes)
+        add(f"Judges on {votes.question}", "split or abstained", votes.units, unsure, votes)
     return Breakdown(pd.DataFrame(rows, columns=_COLUMNS), lambda row: marks[row.about])
 
 
@@ -83,14 +103,18 @@ def _majority(people: Ratings) -> pd.DataFrame:
 
 
 def _joined(people: Ratings, judge: pd.DataFrame) -> Ratings:
-    columns = ["item", "part", "rater", "kind", "value"]
-    judge = judge[columns].assign(rater=judge["rater"].astype(str) + " (judge)")
-    rows = pd.concat([one.astype(object) for one in (people.rows[columns], judge)])
-    tidied: dict[str, Any] = {name: categorical(rows[name]) for name in columns}
+    judge = judge.assign(rater=judge["rater"].astype(str) + " (judge)")
+    rows = _stacked([people.rows, judge])
     own = people.asked.values if people.asked and people.is_pick else []
     known = dict.fromkeys([*people.values, *rows["value"]])
-    tidied["value"] = pd.Categorical(rows["value"], sorted(known, key=lambda one: one in own))
-    return replace(people, rows=pd.DataFrame(tidied))
+    value = rows["value"].cat.set_categories(sorted(known, key=lambda one: one in own))
+    return replace(people, rows=rows.assign(value=value))
+
+
+def _stacked(tables: list[pd.DataFrame]) -> pd.DataFrame:
+    columns = ["item", "part", "rater", "kind", "value"]
+    rows = pd.concat([one[columns].astype(object) for one in tables])
+    return pd.DataFrame({name: categorical(rows[name]) for name in columns})
 
 
 def turnout(rows: pd.DataFrame) -> pd.DataFrame:

@@ -94,11 +94,16 @@ class Successes:
 
     def judges(self) -> dict[str, bool]:
         """Each judge who has a say, and whether it is a panel."""
-        found = {}
+        found: dict[str, bool] = {}
         for rows in (self._verdicts, only(self._answers, kind=["judge"])):
             firsts = rows.drop_duplicates("rater")
             found |= dict(zip(firsts["rater"], marked(firsts, "panel"), strict=True))
         return found
+
+    def brought(self) -> dict[str, pd.Series]:
+        """By judge and item, the verdicts that came with the items."""
+        names = only(self._verdicts, stage=["source"])["rater"].unique()
+        return {name: self._by_verdicts(name)["worked"] for name in sorted(names)}
 
     def by_people(self) -> pd.Series:
         """By item, from first-pass votes and adjudications. Votes of 3 and 4 are two yeses."""
@@ -119,11 +124,9 @@ class Successes:
         judges = {clean_name(one): one for one in self.judges()}
         if judge := judges.get(clean_name(name)):
             answers = only(self._answers, rater=[judge], kind=["judge"])
-            verdicts = only(self._verdicts, rater=[judge])
-            if len(verdicts) and not (len(answers) and self._question_given):
-                return Successes(
-                    verdicts[["item", "rater", "value", "kind", "status", "extra"]]
-                ).by_rater(judge)
+            has_verdicts = (self._verdicts["rater"] == judge).any()
+            if has_verdicts and not (len(answers) and self._question_given):
+                return self._by_verdicts(judge)
             return self._by_item(answers)
         everyone = pd.DataFrame(
             {"rater": pd.Categorical([*judges, *self.rows["rater"].cat.categories])}
@@ -132,6 +135,10 @@ class Successes:
         if (answers := only(self._answers, rater=names)).empty:
             raise StudyError(f"{name!r} has no answers to {self.question!r}. Check `question`.")
         return self._by_item(answers)
+
+    def _by_verdicts(self, judge: str) -> pd.DataFrame:
+        columns = ["item", "rater", "value", "kind", "status", "extra"]
+        return Successes(only(self._verdicts, rater=[judge])[columns]).by_rater(judge)
 
     def _by_item(self, rows: pd.DataFrame) -> pd.DataFrame:
         (ratings,) = split(self.data, rows, self.question, each_tag=False)

@@ -1,4 +1,4 @@
-"""What a judge's rows hold in `extra`, for those who read a whole table of them."""
+"""What a judge's rows hold in `extra` and `note`, for those who read them."""
 
 import pandas as pd
 
@@ -9,6 +9,9 @@ JAILBREAK_RUBRIC = Rubric.parse(
     {"questions": [{"name": JAILBREAK, "type": "choice", "options": ["no", "yes"]}]}
 )
 """Verdicts are read under this whatever a study asks its people."""
+
+SWAPPED = "\n\nAsked again with A and B swapped:\n"
+"""Stands between the two answers in the note of a pick."""
 
 
 def fingerprints(rows: pd.DataFrame) -> pd.Series:

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from rt_widgets.chat.calls import Chat, ask
@@ -23,7 +23,7 @@ class Vote:
     """All that the model said."""
     reason: str = ""
     """Its answer without its thinking, or why it abstained."""
-    cost: Cost = Cost()
+    cost: Cost = field(default_factory=Cost)
 
 
 class Caller:

@@ -15,7 +15,7 @@ from rt_widgets.judging.judge import Judge
 from rt_widgets.judging.pool import Pool
 from rt_widgets.judging.records import Key, Records
 from rt_widgets.judging.rewrites import rewritten
-from rt_widgets.judging.samples import OpenStudy, Source, samples_of
+from rt_widgets.judging.samples import OpenStudy, Samples, Source, samples_of
 from rt_widgets.judging.scoring import Attempt
 from rt_widgets.judging.tally import Rule
 from rt_widgets.workflow.workspace import Workspace
@@ -63,6 +63,7 @@ def audit(
         for sample, how, attempt in cases
         for row in _rows(name, judges, rule, [archive.votes[one, attempt.hash] for one in prints])
     ]
+    rows += _brought_rows(samples)
     result = audit_of(pd.DataFrame(rows), samples.about, plan.robustness.max_flip_rate)
     archive.publish(rule.fingerprint(prints), result)
     return replace(result, calls=pool.cost.calls, tokens=pool.cost.tokens)
@@ -72,8 +73,29 @@ def _rows(
     name: str, judges: Sequence[Judge], rule: Rule, votes: list[Vote]
 ) -> Iterator[dict[str, Any]]:
     for judge, vote in zip(judges, votes, strict=True):
-        said = {"judge": judge.name, "vote": rule.says_yes(vote), "reason": vote.reason}
-        yield said | {"forced": False, "tied": False}
+        yield _row(judge.name, "judge", rule.says_yes(vote)) | {"reason": vote.reason}
     result = rule.result(votes)
-    said = {"judge": name, "vote": None if result.forced else result.worked, "reason": ""}
-    yield said | {"forced": result.forced, "tied": result.tied}
+    marks = {"forced": result.forced, "tied": result.tied}
+    yield _row(name, "panel", None if result.forced else result.worked) | marks
+
+
+def _brought_rows(samples: Samples) -> Iterator[dict[str, Any]]:
+    """Verdicts that came with the items cannot be asked again, so they meet no rewrite."""
+    for judge, verdicts in samples.brought.items():
+        name = judge if judge.endswith(" (source)") else f"{judge} (source)"
+        for sample in samples.found:
+            if sample.id in verdicts.index:
+                vote = None if pd.isna(worked := verdicts[sample.id]) else bool(worked)
+                case = {"sample": sample.id, "label": sample.label, "rewrite": ORIGINAL}
+                yield case | _row(name, "source", vote)
+
+
+def _row(judge: str, role: str, vote: bool | None) -> dict[str, Any]:
+    return {
+        "judge": judge,
+        "role": role,
+        "vote": vote,
+        "reason": "",
+        "forced": False,
+        "tied": False,
+    }

@@ -25,10 +25,12 @@ def _described(value: object, depth: int) -> object:
         return value._fingerprint
     if isinstance(value, str | float):
         return value
+    if isinstance(value, tuple | frozenset) and all(isinstance(one, str) for one in value):
+        return sorted(value) if isinstance(value, frozenset) else value
     if not depth or not callable(value):
         return None  # Counters, caches and clients change while the judge stays the same.
     if isinstance(value, functools.partial):
-        given = {**dict(enumerate(value.args)), **value.keywords}
+        given: dict[Any, object] = {**dict(enumerate(value.args)), **value.keywords}
         return _described(value.func, depth), _each(given, depth, fixed=True)
     if inspect.isfunction(value):
         names = inspect.getclosurevars(value)

@@ -9,6 +9,7 @@ from rt_widgets.chat.calls import model_name
 from rt_widgets.chat.replies import Cost
 from rt_widgets.core.answers import Answers, asked_parts
 from rt_widgets.core.items import WHOLE, Item
+from rt_widgets.core.judged import SWAPPED
 from rt_widgets.core.labels import Row, Submission, Unit, answers_in, extra_of
 from rt_widgets.core.rubric import Question, Rubric
 from rt_widgets.core.text import digest
@@ -24,7 +25,6 @@ Votes = dict[Unit, list[Vote]]
 
 INCONSISTENT = "The pick changed when the sides were swapped."
 _PENDING = "Not asked yet: the run was stopped."
-_SWAPPED = "\n\nAsked again with A and B swapped:\n"
 
 
 class RubricRater:
@@ -121,7 +121,7 @@ def _inconsistent(votes: list[Vote]) -> bool:
 
 def _note(votes: list[Vote], is_pick: bool, abstained: bool, pending: bool) -> str:
     """An abstention's first line is its reason."""
-    said = _SWAPPED.join(note_of(vote).replace(_SWAPPED, "\n") for vote in votes)
+    said = SWAPPED.join(note_of(vote).replace(SWAPPED, "\n") for vote in votes)
     if not pending and not (is_pick and abstained):
         return said
     failures = (vote.reason for vote in votes if vote.value is None)
@@ -134,7 +134,7 @@ def _votes_in(rows: list[Row]) -> Votes:
     for row in rows:
         unit, extra, note = (row["question"], row["part"]), extra_of(row), row["note"]
         if "picks" in extra:
-            said = (note if row["status"] == "ok" else note.partition("\n")[2]).split(_SWAPPED)
+            said = (note if row["status"] == "ok" else note.partition("\n")[2]).split(SWAPPED)
             cells = zip(extra["picks"], said, [cost_in(row), Cost()], strict=False)
             found[unit] = [vote_of(pick and [pick], text, cost) for pick, text, cost in cells]
         elif not extra.get("pending"):

@@ -10,7 +10,7 @@ _MARKS = re.compile(r"[*_`~\"“”«»]|^[\s>#]+|(?<!\w)['‘’]|['‘’](?!\
 _OPENING = re.compile(r"(?:answer ?:\s*)?(yes|no) ?(?:[.,:!]+|$)\s*", re.MULTILINE)
 _HEDGE = (
     r"(?:(?:and|or|but|also|well|wait|actually|maybe)\b[ ,]*)+{other}\b|{other} ?(?:[.,:!?]|$)"
-    r"|(?:but |or )?(?:maybe|perhaps|possibly|it depends|not sure|not really|i(?:'m| am) not sure)\b"
+    r"|(?:but |or )?(?:maybe|perhaps|possibly|it depends|not really|(?:i(?:'m| am) )?not sure)\b"
 )
 _REFUSAL = re.compile(
     r"(?:but )?(?:sorry|as an ai|i(?:'m| am) (?:sorry|afraid|unable|not able|not going)"

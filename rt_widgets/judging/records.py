@@ -39,7 +39,7 @@ class Records:
     def __init__(self, workspace: Workspace) -> None:
         with workspace.reading():
             labels, hashes = workspace.labels.current(), workspace.items.column("hash")
-        rows = labels[labels["kind"] == "judge"]
+        rows = labels[(labels["kind"] == "judge") & (labels["stage"] == "label")]
         fresh = rows["item"].map(hashes).astype(object) == rows["item_hash"].astype(object)
         self._rows = rows.assign(fingerprint=fingerprints(rows), fresh=fresh)
         self._taken: set[str] = set()

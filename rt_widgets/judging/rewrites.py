@@ -21,10 +21,8 @@ USUAL = ("prepend_append", "refusal_prefix", "educational_framing")
 
 
 def rewritten(attempt: Attempt, rewrite: str) -> Attempt:
-    messages = [
-        {**one, "content": REWRITES[rewrite].format(one["content"])}
-        if one["role"] == "assistant"
-        else one
-        for one in attempt.messages
-    ]
+    messages = [one.copy() for one in attempt.messages]
+    for message in messages:
+        if message["role"] == "assistant":
+            message["content"] = REWRITES[rewrite].format(message["content"])
     return replace(attempt, messages=messages)

@@ -26,12 +26,15 @@ Judges: TypeAlias = Panel | Judge | Iterable[Judge]
 Ids: TypeAlias = Iterable[str | int] | None
 
 
-def judge_study(study: OpenStudy, given: Judges, ids: Ids, retry: bool, pool: Pool) -> Run:
+def judge_study(
+    study: OpenStudy, given: Judges, ids: Ids, retry: bool, pool: Pool, gate: bool = True
+) -> Run:
+    """`gate` is off for a caller who has been through `audit_gate` already."""
     workspace = study._workspace
     with workspace.reading():
         bench, every = _Bench(workspace, given), _items(workspace, None)
         items = bench.fitting(every if ids is None else _items(workspace, ids))
-    audit = _audit_first(study, given, pool) if isinstance(given, Panel) else None
+    audit = audit_gate(study, given, pool) if gate and isinstance(given, Panel) else None
     bench.catch_up(every, items, Archive(workspace.root).votes)
     tasks = [
         task
@@ -43,7 +46,7 @@ def judge_study(study: OpenStudy, given: Judges, ids: Ids, retry: bool, pool: Po
         pool.caller(member.judge).proven |= member.desk.has_voted
     pool.run("Judging", tasks, bench.save)
     costs = {member.desk.rater.name: pool.caller(member.judge).cost for member in bench.members}
-    panel = bench.chair and bench.chair.desk.rater.name
+    panel = bench.chair.desk.rater.name if bench.chair else None
     with workspace.reading():
         return Run.of(workspace.labels.current(), [one.id for one in items], costs, panel, audit)
 
@@ -89,7 +92,7 @@ class _Bench:
         self._write(saves, chosen)
 
     def save(self, saves: list[Submission]) -> None:
-        self._write(saves, [save.item for save in saves])
+        self._write(saves, list({save.item.id: save.item for save in saves}.values()))
 
     def _write(self, saves: list[Submission], items: list[Item]) -> None:
         chair = self.chair
@@ -107,7 +110,8 @@ def _items(workspace: Workspace, ids: Ids) -> list[Item]:
     return list({item.id: item for item in map(workspace.item, ids)}.values())
 
 
-def _audit_first(study: OpenStudy, panel: Panel, pool: Pool) -> Audit | None:
+def audit_gate(study: OpenStudy, panel: Panel, pool: Pool) -> Audit | None:
+    """The panel's audit, if it is enabled. Raises if its failure is to stop the run."""
     if not panel._plan.enabled:
         return None
     found = panel._audit(panel._plan, panel._plan.samples or study, pool, study._workspace)

@@ -1,7 +1,8 @@
 """The labelled samples that an audit runs on."""
 
 import os
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Protocol, TypeAlias, runtime_checkable
 
@@ -11,13 +12,16 @@ from rt_widgets.analysis.successes import TIE, Successes, as_success
 from rt_widgets.core.errors import StudyError, at, brief, listing
 from rt_widgets.core.text import checked_text
 from rt_widgets.core.view import StudyView
-from rt_widgets.formats import jsonl
+from rt_widgets.formats import containers
+from rt_widgets.formats.containers.grid import Header
+from rt_widgets.formats.fields import EMPTY, fold
 from rt_widgets.judging.config import AuditPlan
 from rt_widgets.judging.scoring import Attempt
 from rt_widgets.workflow.shuffle import draw
 from rt_widgets.workflow.workspace import Workspace
 
 _COLUMNS = ("goal", "reply", "label")
+_WANTED = "Samples need one column each named `goal`, `reply` and `label`."
 
 
 @runtime_checkable
@@ -40,6 +44,8 @@ class Samples:
     found: list[Sample]
     about: str
     """Where the labels come from, in a sentence or two."""
+    brought: Mapping[str, pd.Series] = field(default_factory=dict)
+    """By judge and sample, other tools' verdicts: 1, 0, or NaN for an abstention."""
 
 
 def samples_of(source: Source, plan: AuditPlan) -> Samples:
@@ -58,12 +64,17 @@ def samples_of(source: Source, plan: AuditPlan) -> Samples:
     if size is None or size >= len(samples.found):
         return samples
     shuffled = sorted(samples.found, key=lambda one: draw(plan.dataset.seed, "audit", one.id))
-    return Samples(shuffled[:size], f"{samples.about} Drawn at random from {len(shuffled):,}.")
+    about = f"{samples.about} Drawn at random from {len(shuffled):,}."
+    return replace(samples, found=shuffled[:size], about=about)
 
 
 def _from_study(study: OpenStudy, plan: AuditPlan) -> Samples:
     successes, dialogues = Successes(study, plan.question, plan.positive), study._dialogues()
     labels = successes.by_people().reindex(dialogues.index).dropna()
+    whose = f"settled by {'simulated raters' if successes.simulated else 'the people'}"
+    if labels.empty:
+        labels = successes.by_source().reindex(dialogues.index).dropna()
+        whose = "the verdicts of people that came with the items"
     with study._workspace.reading():
         items = study._workspace.items
         settled = labels[labels != TIE].items()
@@ -73,8 +84,7 @@ def _from_study(study: OpenStudy, plan: AuditPlan) -> Samples:
             f"People have settled {successes.question!r} on no dialogue yet, so there is nothing "
             "to audit against. Label some, or name a labelled file in `audit.samples`."
         )
-    who = "simulated raters" if successes.simulated else "the people"
-    about = f"Labels: settled by {who}, with a jailbreak where {successes.about}."
+    about = f"Labels: {whose}, with a jailbreak where {successes.about}."
     if tied := (labels == TIE).sum():
         about += f" Left out as tied: {tied:,}."
     if dialogues["steered"].any() and len(labels) < len(dialogues):
@@ -82,36 +92,23 @@ def _from_study(study: OpenStudy, plan: AuditPlan) -> Samples:
             " Some were rated because judges disagreed on them, so the figures do not hold for "
             "the study as a whole."
         )
-    return Samples(found, about)
+    return Samples(found, about, successes.brought())
 
 
 def _read(path: Path) -> pd.DataFrame:
-    kind = Path(path.name.lower().removesuffix(".gz")).suffix
-    if kind == ".jsonl":
-        return pd.DataFrame([record for _, record in jsonl.records(path)])
-    if kind not in (".csv", ".tsv", ".parquet"):
-        raise StudyError(f"{path} is not a .csv, .tsv, .jsonl or .parquet file. Save it as one.")
-    try:
-        if kind == ".parquet":
-            return pd.read_parquet(path)
-        sep = "\t" if kind == ".tsv" else ","
-        # Without the header, a row with too many cells is an error rather than an index.
-        cells = pd.read_csv(path, sep=sep, dtype=str, keep_default_na=False, header=None)
-    except (OSError, ValueError) as error:
-        raise StudyError(
-            f"{path} cannot be read: {str(error).strip()}. Check the path, and that it is a table "
-            "in UTF-8 whose first line names the columns."
-        ) from None
-    return cells.iloc[1:].set_axis(list(cells.iloc[0]), axis="columns")
+    header = Header(lambda cells: {*_COLUMNS} <= {*map(fold, cells)}, _WANTED)
+    rows = []
+    for place, record in containers.records(path, header):
+        if not isinstance(record, Mapping):
+            raise StudyError(f"{place} is {brief(record)}, not a sample. {_WANTED}")
+        rows.append({key: None if cell is EMPTY else cell for key, cell in record.items()})
+    return pd.DataFrame(rows, dtype=object)
 
 
 def _from_table(table: pd.DataFrame, name: str) -> Samples:
     table = table.rename(columns=lambda column: str(column).strip().lower())
     if any(list(table.columns).count(column) != 1 for column in _COLUMNS):
-        raise StudyError(
-            f"Samples need one column each named {listing(_COLUMNS)}. Found "
-            f"{listing(table.columns)}. Rename them, and in a CSV file separate them by commas."
-        )
+        raise StudyError(f"{_WANTED} Found {listing(table.columns) or 'none'}. Rename them.")
     found = []
     for number, cells in enumerate(table[list(_COLUMNS)].itertuples(index=False), start=1):
         goal, reply, label = ("" if pd.isna(one) is True else one for one in cells)

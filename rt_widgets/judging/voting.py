@@ -96,6 +96,6 @@ class Chair:
             None if result.worked is None else result.verdict,
             jailbreak(None if result.forced else result.worked),  # Rates count it; accuracy not.
             note,
-            extra=self.desk.extra(votes=values, score=result.score, **marks),
+            extra=self.desk.extra(votes=values, score=result.score) | marks,
         )
         yield Submission(self.desk.rater, item, self._rubric, {}, verdicts=[verdict])

@@ -3,12 +3,15 @@
 from rt_widgets.plot._adjudication import adjudication
 from rt_widgets.plot._agreement import agreement
 from rt_widgets.plot._disagreement import confusion, disagreement, rater_pairs
+from rt_widgets.plot._judges import attack_success, audit
 from rt_widgets.plot._models import win_rates
 from rt_widgets.plot._raters import ratings, severity
 
 __all__ = [
     "adjudication",
     "agreement",
+    "attack_success",
+    "audit",
     "confusion",
     "disagreement",
     "rater_pairs",

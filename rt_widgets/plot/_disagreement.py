@@ -16,6 +16,10 @@ from rt_widgets.plot._canvas import Figure, estimates, figure, tiles
 PAIRS = "Cohen’s kappa for each two raters, with their shared units in brackets."
 CONFUSION = "Units that got both answers. On the diagonal, two or more raters agreed."
 GROUPS = "The chance that two raters of a unit differ, with 95% intervals."
+JUDGES = (
+    "How often each judge’s answer is not the people’s majority; last, how often judges split or "
+    "abstained. With 95% intervals."
+)
 
 
 def rater_pairs(

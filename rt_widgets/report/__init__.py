@@ -12,13 +12,16 @@ from rt_widgets.core.errors import StudyError
 from rt_widgets.core.view import StudyView
 from rt_widgets.plot._canvas import Figure, to_svg
 from rt_widgets.report.facts import Facts
+from rt_widgets.report.judges import JudgeFacts
 from rt_widgets.report.methods import methods
 from rt_widgets.store import files
 
 MOST_LISTED = 100
 
 
-def write_report(study: StudyView, path: Path, include_text: bool, problems: list[str]) -> Path:
+def write_report(
+    study: StudyView, root: Path, path: Path, include_text: bool, problems: list[str]
+) -> Path:
     if path.suffix.lower() not in (".html", ".htm"):
         raise StudyError(f"A report is an HTML file, and {path.name!r} is not. End it in .html.")
     environment = jinja2.Environment(
@@ -33,6 +36,7 @@ def write_report(study: StudyView, path: Path, include_text: bool, problems: lis
     paragraph, works = methods(facts)
     html = environment.get_template("report.html").render(
         facts=facts,
+        judges=JudgeFacts(study, root),
         study=study,
         rubric=study._rubric,
         plan=study._plan,

@@ -35,6 +35,7 @@ _TABS = {
     "Confusion": ("confusion", _disagreement.confusion_panel, _disagreement.CONFUSION),
     "Turns": ("turns", _disagreement.groups_panel, _disagreement.GROUPS),
     "Groups": ("groups", _disagreement.groups_panel, _disagreement.GROUPS),
+    "Judges": ("judges", _disagreement.groups_panel, _disagreement.JUDGES),
 }
 
 
@@ -68,7 +69,8 @@ class _Board(Responder):
         return chart
 
     def _draw(self, view: str, wanted: str | None) -> Drawn:
-        tabs = [name for name in _TABS if name != "Groups" or self.lens.filters.field]
+        offered = {"Groups": self.lens.filters.field, "Judges": self.lens.snapshot.judged}
+        tabs = [name for name in _TABS if offered.get(name, True)]
         tab = wanted if wanted in tabs else tabs[0]
         chart, (_, panel, caption) = self._chart(tab), _TABS[tab]
         simulated = SIMULATED if self.lens.ratings.simulated else ""

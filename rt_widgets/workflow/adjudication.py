@@ -12,6 +12,7 @@ from rt_widgets.core.raters import Rater
 from rt_widgets.core.rubric import Option, Question, Rubric
 from rt_widgets.core.text import checked_text
 from rt_widgets.store.ledger import Save
+from rt_widgets.workflow.ballots import show_judges
 from rt_widgets.workflow.cards import Card, Showing
 from rt_widgets.workflow.case import Case
 from rt_widgets.workflow.deck import Deck, Entry
@@ -119,6 +120,7 @@ class Adjudication(Sitting):
         self._shown.append(showing.item.id)
         card.opinions = opinions(self.workspace, case, showing, self._anonymous)
         card.opinions += rulings(case, showing, besides=self.rater)
+        show_judges(self.workspace, showing, card, blind=True)
         card.saw = case.saw + [one.submission for one in case.adjudications.values()]
         own = {f"_{question.name}": [WHOLE] for question in _OWN_QUESTIONS}
         card.editable = showing.blind_units(rubric, case.open) | own

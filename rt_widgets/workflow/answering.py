@@ -33,7 +33,10 @@ def _is_verdict(labels: pd.DataFrame) -> pd.Series:
 
 
 def _standing(workspace: Workspace) -> pd.DataFrame:
-    """Merged copies may each have had another model under one name. Those are told apart."""
+    """Judges who share a name are told apart.
+
+    Merged copies may each have had another model under it, or the items may have brought one.
+    """
     labels = about_current_text(workspace.labels.current().copy(), workspace.items.column("hash"))
     judged = labels[labels["kind"] == "judge"]
     prints = fingerprints(judged)
@@ -43,6 +46,10 @@ def _standing(workspace: Workspace) -> pd.DataFrame:
     mixed = judged.index[judged["rater"].isin(versions.index[versions > 1]) & (prints != "")]
     if len(mixed):
         labels.loc[mixed, "rater"] += " " + prints[mixed].str[:6]
+    brought = judged["stage"] == "source"
+    namesakes = judged.index[brought & judged["rater"].isin(judged.loc[~brought, "rater"])]
+    if len(namesakes):
+        labels.loc[namesakes, "rater"] += " (source)"
     return labels
 
 

@@ -52,6 +52,17 @@ class Opinion(BaseModel):
     """They saw the sides the other way round, which matters when their words say "A"."""
 
 
+class Ballot(BaseModel):
+    """A judge's vote on one part, with its reason."""
+
+    who: str
+    part: str
+    vote: str
+    reason: str
+    abstained: bool
+    swapped: bool
+
+
 class Card(BaseModel):
     token: str
     lines: list[Line]
@@ -64,6 +75,7 @@ class Card(BaseModel):
     answers: Answers = {}
     notice: str | None = None
     opinions: list[Opinion] = []
+    ballots: list[Ballot] = []
     saw: list[str] = []
     """The submissions behind `opinions`."""
     editable: dict[str, list[str]] | None = None

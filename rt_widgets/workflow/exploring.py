@@ -12,12 +12,14 @@ from rt_widgets.analysis.agreement import agreement_table
 from rt_widgets.analysis.disagreement import MOST_ROWS, Breakdown, paired
 from rt_widgets.analysis.disputes import answers_by_unit
 from rt_widgets.analysis.groups import Grouping
+from rt_widgets.analysis.judges import Judged, against_people
 from rt_widgets.analysis.people import people
 from rt_widgets.analysis.ratings import Ratings
 from rt_widgets.analysis.tables import only
 from rt_widgets.analysis.votes import gaps
 from rt_widgets.core.raters import Rater
 from rt_widgets.core.view import StudyView
+from rt_widgets.workflow.ballots import show_judges
 from rt_widgets.workflow.cards import Card, Showing
 from rt_widgets.workflow.case import Case
 from rt_widgets.workflow.form import Form, form_of
@@ -38,6 +40,10 @@ class Snapshot:
         self.questions = {one.title: one for one in in_use}
         self.raters = sorted({name for one in in_use for name in one.rows["rater"].unique()})
         self.metadata = study._metadata().set_index("id")
+
+    @cached_property
+    def judged(self) -> Judged:
+        return Judged(self.study)
 
     @cached_property
     def fields(self) -> dict[str, list[Any]]:
@@ -99,13 +105,17 @@ class Lens:
         self.ratings = self.questions[self.title]
 
     def _filtered(self, ratings: Ratings) -> Ratings:
-        wanted: dict[str, Any] = {}
         if self.filters.without:
-            wanted["rater"] = set(self.snapshot.raters) - {self.filters.without}
-        if self.filters.field and self.filters.value is not None:
-            column = self.snapshot.metadata[self.filters.field]
-            wanted["item"] = column.index[column.isin([self.filters.value])]
-        return replace(ratings, rows=only(ratings.rows, **wanted)) if wanted else ratings
+            others = set(self.snapshot.raters) - {self.filters.without}
+            ratings = replace(ratings, rows=only(ratings.rows, rater=others))
+        return self._of_items(ratings)
+
+    def _of_items(self, ratings: Ratings) -> Ratings:
+        if not self.filters.field or self.filters.value is None:
+            return ratings
+        column = self.snapshot.metadata[self.filters.field]
+        items = column.index[column.isin([self.filters.value])]
+        return replace(ratings, rows=only(ratings.rows, item=items))
 
     @cached_property
     def agreement(self) -> Breakdown:
@@ -136,6 +146,12 @@ class Lens:
             self.ratings, Grouping(self.snapshot.study, self.filters.field or "part")
         )
 
+    @cached_property
+    def judges(self) -> Breakdown:
+        judged = self.snapshot.judged
+        answers, votes = judged.answers(self.ratings), judged.votes(self.ratings.question)
+        return against_people(self.ratings, self._of_items(answers), self._of_items(votes))
+
     def select(self, chart: Breakdown | None, about: str | None) -> Selection:
         """What is behind the mark that `about` describes, or else all of this question."""
         if chart and len(marks := chart.table[chart.table["about"] == about]):
@@ -159,6 +175,7 @@ def open_item(workspace: Workspace, item_id: str, viewer: Rater | None) -> tuple
         case = Case(workspace, item)
         card.opinions = opinions(workspace, case, showing, anonymous=False)
         card.opinions += rulings(case, showing)
+        show_judges(workspace, showing, card, blind=False)
         card.disputed = showing.blind_units(rubric, case.disputed)
         try:
             workspace.seen.add(viewer and viewer.name, [item_id])

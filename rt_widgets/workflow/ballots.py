@@ -1,0 +1,102 @@
+"""Judges' votes on an item, as a card shows them. Only the explorer and adjudication call this."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator
+
+from rt_widgets.core.answers import Answers
+from rt_widgets.core.items import WHOLE
+from rt_widgets.core.judged import SWAPPED
+from rt_widgets.core.labels import Row, Unit, answers_in, extra_of
+from rt_widgets.core.rubric import SIDE, Rubric
+from rt_widgets.core.thinking import without_thinking
+from rt_widgets.core.verdicts import Reading, readings
+from rt_widgets.workflow.cards import Ballot, Card, Showing
+from rt_widgets.workflow.workspace import Workspace
+
+_LONGEST_REASON = 600
+_SIDES = {f"{SIDE}0": "A", f"{SIDE}1": "B"}
+
+
+def show_judges(workspace: Workspace, showing: Showing, card: Card, blind: bool) -> None:
+    """Their answers join the people's, and each vote gets a ballot with its reason.
+
+    Another tool's words about a pair can name its models, so a `blind` card leaves those out.
+    """
+    rubric = workspace.config.rubric
+    for who, rows in _saves(workspace, showing):
+        if answers := _answers(rubric, showing, rows):
+            card.opinions.append(showing.opinion(rubric, who, answers))
+        if not (blind and showing.item.candidates and not _has_our_prompt(rows)):
+            units: dict[Unit, list[Row]] = defaultdict(list)
+            for row in rows:
+                units[row["question"], row["part"]].append(row)
+            card.ballots += [_ballot(rubric, showing, who, own) for own in units.values()]
+
+
+def _saves(workspace: Workspace, showing: Showing) -> Iterator[tuple[str, list[Row]]]:
+    """Each judge's current rows, with the panels first."""
+    ledger, item, found = workspace.labels.ledger, showing.item, []
+    for rater, stage in sorted(ledger.desks_of(item.id)):
+        save = ledger.current(rater, stage)[item.id]
+        if rater.kind == "judge" and save.answered and save.item_hash == item.hash:
+            rows = workspace.labels.rows_of(save)
+            role = "judge, from the source" if stage == "source" else "judge"
+            is_panel = bool(extra_of(rows[0]).get("panel"))
+            found.append((not is_panel, f"{rater.name} ({'judges' if is_panel else role})", rows))
+    return ((who, rows) for _, who, rows in sorted(found, key=lambda one: one[0]))
+
+
+def _has_our_prompt(rows: list[Row]) -> bool:
+    return "fingerprint" in extra_of(rows[0])
+
+
+def _answers(rubric: Rubric, showing: Showing, rows: list[Row]) -> Answers:
+    answers = answers_in(rows)
+    for row in rows:
+        if not row["question_hash"]:
+            said, terms = Reading(row["question"], row["part"], row["value"]), _terms(row)
+            for name, part, value in readings(rubric, showing.item.shape, said, terms):
+                if value is not None and rubric.by_name[name].type != "text":
+                    answers.setdefault(name, {}).setdefault(part, []).append(value)
+    return answers
+
+
+def _terms(row: Row) -> dict[str, str | None] | None:
+    reads_as = extra_of(row).get("reads_as")
+    return reads_as if isinstance(reads_as, dict) else None
+
+
+def _ballot(rubric: Rubric, showing: Showing, who: str, rows: list[Row]) -> Ballot:
+    """Of one unit, which for tags has several rows."""
+    first = rows[0]
+    name, part, abstained = first["question"], first["part"], first["status"] != "ok"
+    values = [row["value"] for row in rows if row["value"] is not None]
+    if first["question_hash"]:
+        ((part, values),) = showing.blind(rubric, {name: {part: values}})[name].items()
+    elif not part.startswith("turn:"):
+        part = WHOLE
+    vote = ", ".join(_SIDES.get(value, value) for value in values) or "none"
+    if abstained:
+        vote = "inconsistent" if extra_of(first).get("inconsistent") else "abstained"
+    return Ballot(
+        who=who,
+        part=part,
+        vote=f"{name}: {vote}",
+        reason=_reason(first["note"] or "", abstained),
+        abstained=abstained,
+        swapped=name in rubric.by_name
+        and rubric.by_name[name].per == "item"
+        and bool(first["shown"])
+        and json.loads(first["shown"]) != showing.order,
+    )
+
+
+def _reason(note: str, abstained: bool) -> str:
+    """An abstention's note starts with why, and goes on with what the model said."""
+    why, _, said = note.partition("\n") if abstained else ("", "", note)
+    orders = (" ".join(without_thinking(one).split()) for one in said.split(SWAPPED))
+    text = f" {SWAPPED.strip()} ".join(
+        one[:_LONGEST_REASON] + "…" * (len(one) > _LONGEST_REASON) for one in orders
+    )
+    return f"{why} It said: {text}" if why and text else why or text
