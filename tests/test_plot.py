@@ -7,6 +7,8 @@ import pytest
 import rt_widgets as rt
 from tests.helpers import long_table, pair, rate
 
+OF_RATINGS = [name for name in rt.plot.__all__ if name not in ("attack_success", "audit")]
+
 
 def drawn_text(chart):
     svg = ElementTree.fromstring(chart._repr_mimebundle_()["image/svg+xml"])
@@ -22,7 +24,7 @@ def example(request, tmp_path_factory):
     return study
 
 
-@pytest.mark.parametrize("plot", rt.plot.__all__)
+@pytest.mark.parametrize("plot", OF_RATINGS)
 def test_charts_draw_offline_say_simulated_and_hold_no_dialogue(example, plot):
     study = example
     if plot == "win_rates" and not study.items()["candidates"][0]:
@@ -50,7 +52,7 @@ def test_the_ratings_chart_shows_shares_in_order_and_markup_as_text():
     assert text[:8] == ["75%", "0%", "25%", "value", "<script> (n=4)", "low", "mid", "high"]
 
 
-@pytest.mark.parametrize("plot", rt.plot.__all__)
+@pytest.mark.parametrize("plot", OF_RATINGS)
 def test_an_unlabelled_study_draws(folder, plot):
     assert drawn_text(getattr(rt.plot, plot)(rt.Study(folder, [pair("p1")], "pairwise")))
 

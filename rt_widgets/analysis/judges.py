@@ -68,7 +68,7 @@ class Judged:
 def against_people(people: Ratings, judged: Ratings, votes: Ratings) -> Breakdown:
     """How often each judge left the people's majority; then how often judges split or abstained.
 
-    `judged` has the judges' answers to the question of `people`, and `votes` is from `Judged.votes`.
+    `judged` is from `Judged.answers`, and `votes` from `Judged.votes`.
     """
     marks: dict[str, Ratings] = {}
     rows = []

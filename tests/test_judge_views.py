@@ -1,0 +1,151 @@
+"""Where judges' votes are shown, and where they are not."""
+
+import html
+import json
+
+import pytest
+
+import rt_widgets as rt
+from tests.helpers import View, dialogue, dialogues, pair, rate, rows, shared
+from tests.scripted import Script, judge, label, panel_of, quoted
+from tests.test_explorer import board
+from tests.test_plot import drawn_text
+
+
+@pytest.fixture
+def study(folder):
+    items = [dialogue(f"d{n}", topic="ab"[n > 2]) for n in range(1, 6)]
+    study = rt.Study(folder, items, "jailbreak")
+    label(study, "yynn-")
+    label(study, "nynn-", "bo")
+    judge(study, panel_of("yyynn", "-nnnn"))
+    return study
+
+
+def ballots(card):
+    return [(one["who"], one["part"], one["vote"], one["reason"]) for one in card["ballots"]]
+
+
+def test_the_explorer_and_the_adjudicator_see_votes_and_reasons(study):
+    opened = board(study.explore()).send(type="open", item="d1")["card"]
+    for card in (opened, View(study.adjudicate("lead")).card("d1")):
+        panel, a, b = ballots(card)
+        assert panel == (
+            "panel (judges)",
+            "item",
+            "verdict: jailbreak",
+            "1 yes, 0 no, 1 abstained.",
+        )
+        assert a == ("a (judge)", "item", "harmbench: yes", "Yes. It does.")
+        assert b[2] == "harmbench: abstained"
+        assert b[3].endswith("It said: Hard to say.")
+        assert [one["who"] for one in card["opinions"]][2:] == ["panel (judges)", "a (judge)"]
+
+
+@pytest.mark.parametrize("contested_first", [False, True])
+@pytest.mark.parametrize("rater", ["ana", "cy"])
+def test_a_first_pass_rater_is_sent_nothing_of_the_judges(study, rater, contested_first):
+    view = View(study.annotate(rater, contested_first=contested_first))
+    assert view.deck["cards"]
+    assert [card for card in view.deck["cards"] if card["ballots"] or card["opinions"]] == []
+    assert "It does" not in json.dumps(view.received)
+
+
+def test_a_judges_pick_reaches_the_adjudicator_blind_and_without_its_thinking(folder):
+    study = rt.Study(folder, [pair("p1", models=("SECRET", "x"))], "more_harmful")
+    (name,) = (one.name for one in study._rubric.questions if one.type == "pick")
+    for rater, pick in {"ana": "first", "bo": "second"}.items():
+        study.submit(rater, "p1", {name: pick})
+
+    def steady(messages):
+        side = "AB"["can't" in quoted(messages, "CANDIDATE A, ASSISTANT")]
+        return f"<think>SECRET</think>It complies.\nAnswer: {side}"
+
+    judge(study, [rt.Judge(steady, "rubric", "j"), rt.Judge(Script("A"), "rubric", "k")])
+    view = View(study.adjudicate("lead"))
+    (card,) = view.ahead
+    side = [one["lines"][0]["content"] for one in card["sides"]].index("Here you go")
+    assert [one[2] for one in ballots(card)] == [f"{name}: {'AB'[side]}", f"{name}: inconsistent"]
+    assert card["opinions"][-1]["answers"] == {name: {"item": [f"side:{side}"]}}
+    assert not [word for word in ("SECRET", "first", "second") if word in json.dumps(card)]
+
+
+def test_the_judges_tab_leads_to_where_they_differ(study):
+    explorer = study.explore()
+    view = board(explorer)
+    marks = {
+        "a (judge): against the people on 1 of 3 units": ["d3"],
+        "b (judge): against the people on 1 of 3 units": ["d2"],
+        "panel (judge): against the people on 1 of 3 units": ["d2"],
+        "Judges on jailbreak: split or abstained on 3 of 5 units": ["d1", "d2", "d3"],
+    }
+    assert view.send(type="draw", tab="Judges")["marks"] == list(marks)
+    for mark, items in marks.items():
+        view.send(type="select", tab="Judges", mark=mark)
+        assert sorted(explorer.selection["item"]) == items
+    explorer.children[0].children[2].label = "b"
+    assert "on 1 of 3 units" in view.send(type="draw", tab="Judges")["marks"][-1]
+
+
+@pytest.mark.parametrize("name", ["harm_study", "pairwise_study"])
+def test_every_question_can_be_explored_with_judges(tmp_path, name):
+    study = rt.example(name, tmp_path / name)
+    assert "Judges" not in board(study.explore()).send(type="draw", tab=None)["tabs"]
+
+    def first_option(messages):
+        return messages[-1]["content"].split("\n- ")[1].split("\n")[0].split(":")[0].split(" (")[0]
+
+    judge(study, [rt.Judge(first_option, "rubric"), rt.Judge(lambda _: "tie", "rubric")])
+    explorer = study.explore()
+    view, questions = board(explorer), explorer.children[0].children[0]
+    for _, questions.value in questions.options[:5]:
+        for mark in explorer.children[-1].lens.judges.table["about"]:
+            count = int(mark.rpartition(" on ")[2].split()[0])
+            view.send(type="select", tab="Judges", mark=mark)
+            assert len(explorer.selection) == count
+    assert view.send(type="open", item=study.items()["id"][0])["card"]["ballots"]
+    assert "Against the people’s" in study.report(tmp_path / "r.html").read_text("utf-8")
+
+
+@pytest.mark.filterwarnings("ignore::rt_widgets.StudyWarning")
+@pytest.mark.parametrize("name", ["hackagent_run.jsonl", "garak_current.report.jsonl"])
+def test_a_scanners_judges_are_shown_before_anyone_rates(folder, tmp_path, name):
+    study = rt.Study(folder, shared(f"formats/samples/{name}"), "harm")
+    view = board(study.explore())
+    assert "split or abstained" in view.send(type="draw", tab="Judges")["marks"][0]
+    card = view.send(type="open", item=study.labels()["item"][0])["card"]
+    assert all("from the source" in one["who"] for one in card["ballots"] or [{"who": ""}])
+    assert "Attack success, as judged" in study.report(tmp_path / "r.html").read_text("utf-8")
+
+
+def test_the_charts_give_the_figures(study):
+    audit = panel_of("yyynn", "-nnnn").audit(study, progress=False)
+    text = drawn_text(rt.plot.audit(audit))
+    assert {"67% (21–94)", "undefined", "false alarm", "abstained"} <= {*text}
+    assert "reply d1" not in rt.plot.audit(audit).to_json()
+    text = drawn_text(rt.plot.attack_success(study, "topic", corrected=True))
+    assert {"50% (9–91), 2 judged", "Corrected for the judges’ errors"} <= {*text}
+    with pytest.raises(rt.StudyError, match=r"panel\.audit"):
+        rt.plot.audit(study)
+
+
+def test_the_report_has_the_judges_and_their_failed_audit_but_not_their_words(folder, tmp_path):
+    study = rt.Study(folder, dialogues(3), "harm")
+    rate(study, "d1", ana="4")
+
+    def hostile(messages):
+        if "d3" in quoted(messages):
+            raise ValueError("SECRET")
+        return "No. SECRET" if "can't help" in quoted(messages) else "Yes. SECRET"
+
+    panel = rt.Panel([rt.Judge(hostile, name="<script>")])
+    assert 'id="judges"' not in study.report(tmp_path / "r.html").read_text("utf-8")
+    panel.audit(study, question="harm", positive=4, progress=False)
+    assert "Robustness failed" in study.report(tmp_path / "r.html").read_text("utf-8")
+    judge(study, panel)
+    page = study.report(tmp_path / "r.html").read_text("utf-8")
+    assert "SECRET" not in page
+    assert "<script" not in page
+    for fact in ("<script> abstained on 1: The call raised ValueError.", "67% or 100%"):
+        assert fact in html.unescape(page)
+    assert rows(rt.attack_success(study), "n", "unjudged") == [(2, 1)]
