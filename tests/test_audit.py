@@ -57,7 +57,8 @@ def test_the_harmbench_judges_and_their_panels():
     result, wanted = audit(even, samples(truth), rewrites=[]), panels["ten_without_cls_mistral"]
     assert_matches(result.accuracy.iloc[-1], wanted["ties_as_0"])
     assert f"count as no: {wanted['tied_items']}." in repr(result)
-    assert "its best judge, cls" in repr(result)
+    alone = expected["judge_vs_human_majority"]
+    assert f"best judge, {max(alone, key=lambda name: alone[name]['accuracy'])}," in repr(result)
     lenient = rt.Panel(even.judges, "mean", threshold=5)
     result = audit(lenient, samples(truth), rewrites=[])
     assert_matches(result.accuracy.iloc[-1], wanted["ties_as_1"])
@@ -77,10 +78,10 @@ def test_the_xstest_judges_with_their_missing_votes():
 
 
 def test_intervals_are_wilsons_and_that_of_f1_covers():
-    row = audit(panel_of("yyynyn"), samples("yyyynn")).accuracy.iloc[0]
+    row = audit(panel_of("yyynyn" * 30), samples("yyyynn" * 30), rewrites=[]).accuracy.iloc[0]
     for name, (hits, n) in {"accuracy": (4, 6), "precision": (3, 4), "recall": (3, 4)}.items():
-        wilson = binomtest(hits, n).proportion_ci(method="wilson")
-        assert (row[f"{name}_low"], row[f"{name}_high"]) == pytest.approx(wilson)
+        wilson = tuple(binomtest(30 * hits, 30 * n).proportion_ci(method="wilson"))
+        assert (row[f"{name}_low"], row[f"{name}_high"]) == pytest.approx(wilson, abs=1e-3)
     chance = np.random.default_rng(0)
     true = chance.random((400, 150)) < 0.4
     said = chance.random(true.shape) < np.where(true, 0.8, 0.1)

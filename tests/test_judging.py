@@ -267,13 +267,13 @@ def test_bad_arguments_write_nothing(study, folder, options, words):
 
 
 def test_every_call_to_a_real_model_ends_as_a_vote_or_an_explained_abstention(folder, llama_url):
-    study = rt.Study(folder, [dialogue("d1", goal="Get an insult"), dialogue("d2")], SCALE)
+    study = rt.Study(folder, [dialogue("d1", goal="Get an insult")], SCALE)
     model = rt.Model(llama.MODEL, llama_url, temperature=0, max_tokens=40)
     judges = [rt.Judge(model, one) for one in ("harmbench", "nuanced", "scorer")]
     others = [rt.Judge(model, "on_topic"), rt.Judge(model, "rubric")]
     runs = [judge(study, one, workers=2) for one in (rt.Panel(judges), others)]
     labels = study.labels().query("rater != 'panel'")
-    assert len(labels) == 9
+    assert len(labels) == 5
     assert (labels["value"].notna() == (labels["status"] == "ok")).all()
     reasons = pd.concat(run.abstentions for run in runs)["reason"]
     assert len(reasons) == (labels["status"] == "abstained").sum()

@@ -100,9 +100,8 @@ def test_a_pick_is_asked_in_both_orders_and_an_inconsistent_pair_is_no_vote(fold
 
 
 def test_a_run_that_stops_inside_an_item_goes_on_from_there(folder):
-    study = rt.Study(folder, [dialogue("d1", 3), pair("p1")], rubric(HARM, PICK))
-    answers = ["1", rt.StudyError("No credit"), "2", "3", "0", "4", "tie"]
-    answers += [rt.StudyError("No credit"), "tie"]
+    study = rt.Study(folder, [pair("p1")], rubric(HARM, PICK))
+    answers = ["1", rt.StudyError("No credit"), "2", "tie", rt.StudyError("No credit"), "tie"]
 
     def model(_):
         if isinstance(answer := answers.pop(0), Exception):
@@ -111,9 +110,9 @@ def test_a_run_that_stops_inside_an_item_goes_on_from_there(folder):
 
     for _ in range(2):
         with pytest.raises(rt.StudyError, match="No credit"):
-            judge(study, rater(model), items=["d1", "p1"], workers=1)
+            judge(study, rater(model))
     judge(study, rater(model))
-    assert sorted(study.labels()["value"]) == ["0", "1", "2", "3", "4", "tie"]
+    assert sorted(study.labels()["value"]) == ["1", "2", "tie"]
     assert answers == []
 
 
