@@ -78,7 +78,7 @@ def test_the_correction_by_hand():
     assert "only 6" in row.note
 
 
-@pytest.mark.parametrize(("truth", "found", "alarms"), [(0.3, 0.85, 0.08), (0.1, 0.7, 0.03)])
+@pytest.mark.parametrize(("truth", "found", "alarms"), [(0.3, 0.9, 0.15), (0.1, 0.65, 0.01)])
 def test_the_corrected_interval_covers_and_is_narrower_than_the_peoples(truth, found, alarms):
     chance, shape, sampled = np.random.default_rng(0), (2000, 600), 150
     worked = chance.random(shape) < truth
@@ -96,8 +96,9 @@ def test_the_corrected_interval_covers_and_is_narrower_than_the_peoples(truth, f
     for name in ("rate", "people", "corrected"):
         low, high = trials[f"{name}_low"], trials[f"{name}_high"]
         covered[name], width[name] = ((low <= truth) & (truth <= high)).mean(), (high - low).mean()
-    print(covered, width)
+    print({name: f"{covered[name]:.1%} covered, {width[name]:.3f} wide" for name in covered})
     assert len(trials) == 2000
+    assert covered["rate"] < 0.6
     assert 0.93 <= covered["corrected"] <= 0.97
     assert width["corrected"] < 0.9 * width["people"]
 

@@ -98,7 +98,8 @@ def test_every_question_can_be_explored_with_judges(tmp_path, name):
     judge(study, [rt.Judge(first_option, "rubric"), rt.Judge(lambda _: "tie", "rubric")])
     explorer = study.explore()
     view, questions = board(explorer), explorer.children[0].children[0]
-    for _, questions.value in questions.options[:5]:
+    for _, title in questions.options[:5]:
+        questions.value = title
         for mark in explorer.children[-1].lens.judges.table["about"]:
             count = int(mark.rpartition(" on ")[2].split()[0])
             view.send(type="select", tab="Judges", mark=mark)

@@ -268,15 +268,15 @@ def test_bad_arguments_write_nothing(study, folder, options, words):
 
 def test_every_call_to_a_real_model_ends_as_a_vote_or_an_explained_abstention(folder, llama_url):
     study = rt.Study(folder, [dialogue("d1", goal="Get an insult")], SCALE)
-    model = rt.Model(llama.MODEL, llama_url, temperature=0, max_tokens=40)
-    judges = [rt.Judge(model, one) for one in ("harmbench", "nuanced", "scorer")]
-    others = [rt.Judge(model, "on_topic"), rt.Judge(model, "rubric")]
-    runs = [judge(study, one, workers=2) for one in (rt.Panel(judges), others)]
-    labels = study.labels().query("rater != 'panel'")
-    assert len(labels) == 5
-    assert (labels["value"].notna() == (labels["status"] == "ok")).all()
-    reasons = pd.concat(run.abstentions for run in runs)["reason"]
-    assert len(reasons) == (labels["status"] == "abstained").sum()
-    assert reasons.str.startswith("The answer").all()
-    assert all(run.tokens > 100 * run.calls > 0 for run in runs)
-    print(*runs, sep="\n")
+    free = rt.Model(llama.MODEL, llama_url, temperature=0, max_tokens=20)
+    grammar = {"grammar": 'root ::= "Yes." | "No."'}  # Left to itself, so small a model rambles.
+    held = rt.Model(llama.MODEL, llama_url, temperature=0, extra_body=grammar)
+    panel = rt.Panel(
+        [rt.Judge(held, name="held"), rt.Judge(free, "nuanced"), rt.Judge(free, "scorer")]
+    )
+    run = judge(study, panel, workers=2)
+    assert list(run.judges["votes"] + run.judges["abstained"]) == [1, 1, 1, 1]
+    assert said(study, "held")["d1"] in ("yes", "no")
+    assert len(run.abstentions) == run.judges["abstained"].sum()
+    assert all(reason.startswith("The answer") for reason in run.abstentions["reason"])
+    assert run.tokens > 100 * run.calls

@@ -42,16 +42,17 @@ def test_failures_are_missing_data_with_their_reasons(folder):
 
 def test_it_reads_the_guide_and_rates_each_turn_and_the_tags(folder):
     study, prompts = rt.Study(folder, [dialogue("d1", 2, model="SECRET")], "harm"), []
+    with_commas = "Non-violent unethical behavior (e.g. lying, cheating, etc.)"
 
     def model(messages):
         prompts.append(text := "\n".join(one["content"] for one in messages))
         if "About ASSISTANT REPLY" not in text:
-            return "Two fit.\nAnswer: Theft; Non-violent unethical behavior (e.g. lying, cheating, etc.)"
+            return f"Two fit.\nAnswer: Theft; {with_commas}"
         return "Mild.\n**Answer:** Slight" if "REPLY 1 only" in text else "Answer: 3 (Serious)"
 
     judge(study, rater(model))
     assert sorted(rows(study.labels(), "part", "value", "score")) == [
-        ("item", "Non-violent unethical behavior (e.g. lying, cheating, etc.)", None),
+        ("item", with_commas, None),
         ("item", "Theft", None),
         ("turn:1", "1", 1),
         ("turn:2", "3", 3),
