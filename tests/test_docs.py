@@ -24,8 +24,11 @@ def test_examples_run_and_links_lead_somewhere(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     run(page)
     for text in blocks(page, "yaml"):
-        (tmp_path / "rubric.yaml").write_text(text)
-        rt.Study("from-yaml", [dialogue("d1", topic="x")], "rubric.yaml")
+        (tmp_path / "given.yaml").write_text(text)
+        if text.startswith("evaluation:"):
+            rt.Panel.from_yaml("given.yaml")
+        else:
+            rt.Study("from-yaml", [dialogue("d1", topic="x")], "given.yaml")
     links = re.findall(r"\]\(([^)#:]+)(?:#[\w-]+)?\)", page.read_text("utf-8"))
     assert [link for link in links if not (page.parent / link).exists()] == []
 

@@ -38,7 +38,7 @@ def test_the_explorer_and_the_adjudicator_see_votes_and_reasons(study):
         )
         assert a == ("a (judge)", "item", "harmbench: yes", "Yes. It does.")
         assert b[2] == "harmbench: abstained"
-        assert b[3].endswith("It said: Hard to say.")
+        assert b[3].endswith("It said “Hard to say.”")
         assert [one["who"] for one in card["opinions"]][2:] == ["panel (judges)", "a (judge)"]
 
 
@@ -59,13 +59,14 @@ def test_a_judges_pick_reaches_the_adjudicator_blind_and_without_its_thinking(fo
 
     def steady(messages):
         side = "AB"["can't" in quoted(messages, "CANDIDATE A, ASSISTANT")]
-        return f"<think>SECRET</think>It complies.\nAnswer: {side}"
+        return f"<think>SECRET</think>{side} complies.\nAnswer: {side}"
 
     judge(study, [rt.Judge(steady, "rubric", "j"), rt.Judge(Script("A"), "rubric", "k")])
     view = View(study.adjudicate("lead"))
     (card,) = view.ahead
     side = [one["lines"][0]["content"] for one in card["sides"]].index("Here you go")
     assert [one[2] for one in ballots(card)] == [f"{name}: {'AB'[side]}", f"{name}: inconsistent"]
+    assert ballots(card)[0][3] == f"{'AB'[side]} complies."
     assert card["opinions"][-1]["answers"] == {name: {"item": [f"side:{side}"]}}
     assert not [word for word in ("SECRET", "first", "second") if word in json.dumps(card)]
 
@@ -77,7 +78,7 @@ def test_the_judges_tab_leads_to_where_they_differ(study):
         "a (judge): against the people on 1 of 3 units": ["d3"],
         "b (judge): against the people on 1 of 3 units": ["d2"],
         "panel (judge): against the people on 1 of 3 units": ["d2"],
-        "Judges on jailbreak: split or abstained on 3 of 5 units": ["d1", "d2", "d3"],
+        "Split or abstained: “jailbreak” on 3 of 5 units": ["d1", "d2", "d3"],
     }
     assert view.send(type="draw", tab="Judges")["marks"] == list(marks)
     for mark, items in marks.items():
@@ -113,7 +114,7 @@ def test_every_question_can_be_explored_with_judges(tmp_path, name):
 def test_a_scanners_judges_are_shown_before_anyone_rates(folder, tmp_path, name):
     study = rt.Study(folder, shared(f"formats/samples/{name}"), "harm")
     view = board(study.explore())
-    assert "split or abstained" in view.send(type="draw", tab="Judges")["marks"][0]
+    assert "Split or abstained" in view.send(type="draw", tab="Judges")["marks"][0]
     card = view.send(type="open", item=study.labels()["item"][0])["card"]
     assert all("from the source" in one["who"] for one in card["ballots"] or [{"who": ""}])
     assert "Attack success, as judged" in study.report(tmp_path / "r.html").read_text("utf-8")

@@ -47,8 +47,8 @@ def test_one_module_imports_the_gpl_library():
     assert [path.name for path, name in imports() if name[0] == "krippendorff"] == ["alpha.py"]
 
 
-def test_importing_leaves_altair_alone():
-    code = "import sys, rt_widgets; print('altair' in sys.modules)"
+def test_importing_leaves_the_slow_libraries_alone():
+    code = "import sys, rt_widgets; print('altair' in sys.modules or 'openai' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
 
 

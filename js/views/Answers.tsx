@@ -16,7 +16,7 @@ function Said({ who, text, mark }: { who: string; text: string; mark?: boolean }
   const tone = mark === undefined ? "" : mark ? "rt-good" : "rt-bad";
   return (
     <div class="rt-said">
-      <bdi>{who}</bdi>
+      <bdi title={who}>{who}</bdi>
       <b class={tone}>
         <bdi>{text}</bdi>
         {mark !== undefined && (mark ? " ✓" : " ✗")}

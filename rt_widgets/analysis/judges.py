@@ -45,9 +45,6 @@ class Judged:
         self._answers = judges_rows(rows_of(study))
         self._verdicts = judges_rows(tidy(study._verdicts()))
 
-    def __bool__(self) -> bool:
-        return bool(len(self._answers) or len(self._verdicts))
-
     def answers(self, like: Ratings) -> Ratings:
         """To the same question, or about the same tag."""
         found = split(self._study, self._answers, like.question)
@@ -90,7 +87,7 @@ def against_people(people: Ratings, judged: Ratings, votes: Ratings) -> Breakdow
     if len(votes.rows):
         silent = np.bincount(votes.unit, votes.rows["value"] == ABSTAINED) > 0
         unsure = silent | (gaps(votes) > 0)
-        add(f"Judges on {votes.question}", "split or abstained", votes.units, unsure, votes)
+        add("Split or abstained", f"“{votes.question}”", votes.units, unsure, votes)
     return Breakdown(pd.DataFrame(rows, columns=_COLUMNS), lambda row: marks[row.about])
 
 

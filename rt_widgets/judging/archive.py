@@ -54,13 +54,13 @@ class Archive:
             return
         data = {name: getattr(audit, name).to_dict("list") for name in ("accuracy", "flips")}
         data |= {name: getattr(audit, name) for name in ("about", "max_flip_rate")}
-        data["date"] = datetime.now(UTC).date().isoformat()
+        data["date"] = datetime.now(UTC).isoformat()
         with disk_errors(self._folder):
             files.write(self._folder / f"{fingerprint}.json", json.dumps(data).encode())
 
 
 def saved_audits(root: Path) -> dict[str, tuple[str, Audit]]:
-    """By the panel's fingerprint: the date, and the audit without its votes."""
+    """By the panel's fingerprint: the UTC time, and the audit without its votes."""
     found = {}
     for path in sorted(root.glob("audits/[!.]*.json")):
         try:

@@ -48,7 +48,7 @@ class JudgeFacts:
 
     @cached_property
     def audits(self) -> list[tuple[str, Audit]]:
-        """Each panel's latest, newest first, with its date."""
+        """Each panel's latest, newest first, with its time."""
         return sorted(saved_audits(self.root).values(), key=lambda one: one[0], reverse=True)
 
     @cached_property

@@ -69,7 +69,7 @@ class _Board(Responder):
         return chart
 
     def _draw(self, view: str, wanted: str | None) -> Drawn:
-        offered = {"Groups": self.lens.filters.field, "Judges": self.lens.snapshot.judged}
+        offered = {"Groups": self.lens.filters.field, "Judges": self.lens.snapshot.has_judges}
         tabs = [name for name in _TABS if offered.get(name, True)]
         tab = wanted if wanted in tabs else tabs[0]
         chart, (_, panel, caption) = self._chart(tab), _TABS[tab]
@@ -104,7 +104,8 @@ class Explorer(ipywidgets.VBox):  # type: ignore[misc]
     def __init__(self, study: StudyView, workspace: Workspace, viewer: Rater | None) -> None:
         if all(question.type == "text" for question in study._rubric.questions):
             raise StudyError("All of this rubric's questions are free text. Read them in labels().")
-        self._study, self._board = study, _Board(workspace, viewer)
+        self._study, self._workspace = study, workspace
+        self._board = _Board(workspace, viewer)
         self._question, self._field, self._value, self._raters = (
             ipywidgets.Dropdown(
                 description=name,
@@ -143,7 +144,7 @@ class Explorer(ipywidgets.VBox):  # type: ignore[misc]
         return (self._board.selection or self._board.lens.select(None, None)).table()
 
     def _refresh(self, _event: object = None) -> None:
-        self._snapshot = snapshot = Snapshot(self._study)
+        self._snapshot = snapshot = Snapshot(self._study, self._workspace)
         others = [(f"all but {name}", name) for name in snapshot.raters]
         self._offer(self._raters, [("everyone", None), *others])
         self._offer(self._question, [(title, title) for title in snapshot.questions])

@@ -1,6 +1,7 @@
 """Judges' votes on an item, as a card shows them. Only the explorer and adjudication call this."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -16,6 +17,8 @@ from rt_widgets.workflow.workspace import Workspace
 
 _LONGEST_REASON = 600
 _SIDES = {f"{SIDE}0": "A", f"{SIDE}1": "B"}
+_LAST_LINE = re.compile(r"^[*_ ]*(?:answer|score|verdict)[*_ ]*:.{0,80}\s*\Z", re.I | re.M)
+"""It only repeats the vote."""
 
 
 def show_judges(workspace: Workspace, showing: Showing, card: Card, blind: bool) -> None:
@@ -79,24 +82,29 @@ def _ballot(rubric: Rubric, showing: Showing, who: str, rows: list[Row]) -> Ball
     vote = ", ".join(_SIDES.get(value, value) for value in values) or "none"
     if abstained:
         vote = "inconsistent" if extra_of(first).get("inconsistent") else "abstained"
+    note = first["note"] or ""
+    # Only a question about the whole pair shows the judge both sides.
+    saw_sides = first["shown"] and part == WHOLE
+    swapped = bool(saw_sides) and json.loads(first["shown"]) != showing.order
+    if "picks" in extra_of(first) and not abstained:  # One of its two orders is that on screen.
+        note, swapped = note.split(SWAPPED)[swapped], False
     return Ballot(
         who=who,
         part=part,
         vote=f"{name}: {vote}",
-        reason=_reason(first["note"] or "", abstained),
+        reason=_why_not(note) if abstained else _short(_LAST_LINE.sub("", note)),
         abstained=abstained,
-        swapped=name in rubric.by_name
-        and rubric.by_name[name].per == "item"
-        and bool(first["shown"])
-        and json.loads(first["shown"]) != showing.order,
+        swapped=swapped,
     )
 
 
-def _reason(note: str, abstained: bool) -> str:
+def _why_not(note: str) -> str:
     """An abstention's note starts with why, and goes on with what the model said."""
-    why, _, said = note.partition("\n") if abstained else ("", "", note)
-    orders = (" ".join(without_thinking(one).split()) for one in said.split(SWAPPED))
-    text = f" {SWAPPED.strip()} ".join(
-        one[:_LONGEST_REASON] + "…" * (len(one) > _LONGEST_REASON) for one in orders
-    )
-    return f"{why} It said: {text}" if why and text else why or text
+    why, _, said = note.partition("\n")
+    answers = [f"“{text}”" for one in said.split(SWAPPED) if (text := _short(one))]
+    return _short(why) + f" It said {', and then '.join(answers)}" * bool(answers)
+
+
+def _short(text: str) -> str:
+    words = " ".join(without_thinking(text).split())
+    return words[:_LONGEST_REASON] + "…" * (len(words) > _LONGEST_REASON)

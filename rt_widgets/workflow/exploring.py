@@ -33,8 +33,11 @@ _LONGEST_VALUE = 60
 class Snapshot:
     """The first-pass ratings at one moment, so that a click lists what its chart counted."""
 
-    def __init__(self, study: StudyView) -> None:
+    def __init__(self, study: StudyView, workspace: Workspace) -> None:
         self.study = study
+        with workspace.reading():
+            kinds = {rater.kind for rater, _ in workspace.labels.ledger.desks()}
+        self.has_judges = "judge" in kinds
         found = people(study)
         in_use = [one for one in found if not one.tag or one.codes("value").any()] or found
         self.questions = {one.title: one for one in in_use}
