@@ -208,6 +208,9 @@ def test_a_new_rule_reuses_the_votes(study):
     rates = [rt.attack_success(study, rater=name)["rate"][0] for name in ("panel", "lenient")]
     assert rates == [0, 1]
     assert set(study.labels().query("rater == 's'")["score"]) == {6}
+    assert rt.attack_success(study, rater="s")["rate"][0] == 1
+    judge(study, rt.Panel([scorer]), items=["d1"])
+    assert rt.attack_success(study, rater="s")["rate"][0] == 0
 
 
 def test_merged_copies_keep_different_judges_of_one_name_apart(study, folder, tmp_path):

@@ -3,12 +3,12 @@
 import itertools
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, fields
 
 from rt_widgets.chat.replies import Cost
 from rt_widgets.core.errors import warn
 from rt_widgets.core.judged import fingerprints
-from rt_widgets.core.labels import Row, extra_of
+from rt_widgets.core.labels import Row, extra_of, table_of
 from rt_widgets.core.raters import Rater
 from rt_widgets.core.text import as_number, scalar_text
 from rt_widgets.core.thinking import without_thinking
@@ -61,7 +61,7 @@ class Records:
                 f"as they are, and the new ones are saved as {free!r}."
             )
         self._taken.add(free)
-        return Desk(Rater("judge", free), fingerprint, own[own["fresh"]].to_dict("records"))
+        return Desk(Rater("judge", free), fingerprint, table_of(own[own["fresh"]]).to_pylist())
 
     def votes(self) -> Iterator[tuple[Key, Vote]]:
         """Every vote on an attempt that was paid for and cast."""
@@ -97,4 +97,4 @@ def vote_in(row: Row) -> Vote:
 
 def cost_in(row: Row) -> Cost:
     extra = extra_of(row)
-    return Cost(*(extra.get(name, 0) for name in asdict(Cost())))
+    return Cost(*(extra.get(one.name, 0) for one in fields(Cost)))

@@ -32,10 +32,10 @@ def judge_study(
     """`gate` is off for a caller who has been through `audit_gate` already."""
     workspace = study._workspace
     with workspace.reading():
-        bench, every = _Bench(workspace, given), _items(workspace, None)
-        items = bench.fitting(every if ids is None else _items(workspace, ids))
+        bench = _Bench(workspace, given)
+        items = bench.fitting(_items(workspace, ids))
     audit = audit_gate(study, given, pool) if gate and isinstance(given, Panel) else None
-    bench.catch_up(every, items, Archive(workspace.root).votes)
+    bench.catch_up(items, Archive(workspace.root).votes)
     tasks = [
         task
         for item in items
@@ -80,15 +80,14 @@ class _Bench:
                 )
         return [item for item in items if any(member.fits(item) for member in self.members)]
 
-    def catch_up(self, every: list[Item], chosen: list[Item], audited: Mapping[Key, Vote]) -> None:
+    def catch_up(self, chosen: list[Item], audited: Mapping[Key, Vote]) -> None:
         """Writes what needs no call. A new threshold applies to every vote, chosen or not."""
-        wanted = {item.id for item in chosen}
-        saves = [
-            save
-            for voter in self._voters
-            for item in filter(voter.fits, every)
-            for save in voter.recall(item, audited if item.id in wanted else {})
-        ]
+        wanted, saves = {item.id for item in chosen}, list[Submission]()
+        for voter in self._voters:
+            with self._workspace.reading():
+                others = [self._workspace.item(one) for one in {*voter.misread()} - wanted]
+            for item in filter(voter.fits, [*chosen, *others]):
+                saves += voter.recall(item, audited if item.id in wanted else {})
         self._write(saves, chosen)
 
     def save(self, saves: list[Submission]) -> None:

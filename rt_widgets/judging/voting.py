@@ -6,7 +6,7 @@ from functools import partial
 
 from rt_widgets.chat.calls import model_name
 from rt_widgets.core.items import Item
-from rt_widgets.core.labels import Submission, extra_of
+from rt_widgets.core.labels import Row, Submission, extra_of
 from rt_widgets.core.rubric import Rubric
 from rt_widgets.core.verdicts import Verdict, jailbreak
 from rt_widgets.judging.asking import Caller, Vote
@@ -27,13 +27,23 @@ class Voter:
     def fits(self, item: Item) -> bool:
         return SCORINGS[self.judge.scoring].fits(item)
 
+    def misread(self) -> Iterator[str]:
+        """The items whose scores fall on the other side of a new threshold."""
+        for item, rows in self.desk.rows.items():
+            for row in rows:
+                if row["score"] is not None and self._is_misread(row):
+                    yield item
+
+    def _is_misread(self, row: Row) -> bool:
+        return bool(extra_of(row).get("reads_as") != self._reads_as(vote_in(row)))
+
     def recall(self, item: Item, audited: Mapping[Key, Vote]) -> Iterator[Submission]:
         """Takes up a vote that is paid for, and gives what has to be written for it."""
         attempt = Attempt.of(item).hash
         rows = [row for row in self.desk.rows[item.id] if extra_of(row).get("attempt") == attempt]
         if rows:
             vote = self.votes[item.id] = vote_in(rows[0])
-            if extra_of(rows[0]).get("reads_as") != self._reads_as(vote):  # A new threshold.
+            if self._is_misread(rows[0]):
                 yield self._submission(item, vote)
         if not self._has_voted(item) and (found := audited.get((self.desk.fingerprint, attempt))):
             self.votes[item.id] = found
@@ -73,14 +83,15 @@ class Chair:
 
     def __init__(self, desk: Desk, voters: Sequence[Voter], rubric: Rubric, rule: Rule) -> None:
         self.desk, self._voters, self._rubric, self._rule = desk, voters, rubric, rule
-        self._given = {item: extra_of(rows[0]).get("votes") for item, rows in desk.rows.items()}
+        self._given: dict[str, object] = {}
 
     def verdict(self, item: Item) -> Iterator[Submission]:
         if not all(item.id in voter.votes for voter in self._voters):
             return
         votes = {voter.desk.rater.name: voter.votes[item.id] for voter in self._voters}
         values = {name: value_of(vote) for name, vote in votes.items()}
-        if self._given.get(item.id) == values:
+        saved = next((extra_of(row).get("votes") for row in self.desk.rows[item.id]), None)
+        if self._given.get(item.id, saved) == values:
             return
         self._given[item.id], result = values, self._rule.result(list(votes.values()))
         count = Counter(map(self._rule.says_yes, result.votes))

@@ -53,6 +53,12 @@ def _standing(workspace: Workspace) -> pd.DataFrame:
     return labels
 
 
+def _from_reads_as(extra: str) -> str:
+    """Without a judge's tokens and hashes, which come first, most verdicts read alike."""
+    _, key, rest = extra.partition('"reads_as":')
+    return "{" + key + rest
+
+
 def _read(verdicts: pd.DataFrame, rubric: Rubric, shapes: Mapping[str, Shape]) -> pd.DataFrame:
     """A row per reading. A verdict that says nothing in the rubric's terms has none."""
 
@@ -66,9 +72,9 @@ def _read(verdicts: pd.DataFrame, rubric: Rubric, shapes: Mapping[str, Shape]) -
     cells = zip(*(verdicts[name].fillna("").tolist() for name in columns), strict=True)
     found = [
         (row, *reading, rubric.by_name[reading.question].scores.get(reading.value or ""))
-        for row, (item, *said) in enumerate(cells)
+        for row, (item, *said, extra) in enumerate(cells)
         if item in shapes
-        for reading in read(shapes[item], *said)
+        for reading in read(shapes[item], *said, _from_reads_as(extra))
     ]
     new = pd.DataFrame(found, columns=["row", *Reading._fields, "score"])
     rows = verdicts.iloc[new.pop("row").astype(int)].reset_index(drop=True)
