@@ -36,13 +36,13 @@ def write(path: Path, count: int) -> None:
 
 
 def measure(path: Path) -> tuple[float, float]:
-    """Seconds, and the MiB by which the work raised the process's peak."""
+    """Processor seconds, and the MiB by which the work raised the process's peak."""
     unit = 2**20 if sys.platform == "darwin" else 2**10
-    before, start = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, time.perf_counter()
+    before, start = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, time.process_time()
     study = rt.Study(path.with_name(f"{path.name}-study"), path, "review")
     study.export("labels", path.with_name("labels.parquet"))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return time.perf_counter() - start, (peak - before) / unit
+    return time.process_time() - start, (peak - before) / unit
 
 
 def run() -> bool:
