@@ -15,10 +15,11 @@ LAYERS = [
     {"widgets"},
     {"report", "export"},
     {"plot"},
+    {"judging"},
     {"workflow"},
     {"analysis"},
     {"formats"},
-    {"store"},
+    {"store", "chat"},
     {"core"},
 ]
 
