@@ -9,7 +9,7 @@ from playwright.sync_api import Browser, sync_playwright
 
 import rt_widgets as rt
 from benchmarks.common import dialogues, verdict
-from tests.browser.jupyter import CHROMIUM_FLAGS, Notebook, Server, find_chromium
+from tests.browser.jupyter import CHROMIUM_FLAGS, Notebook, Server, find_chromium, pass_warnings
 
 SIZES, ROUNDS, PRESSES, WARM_UP = (2312, 39_000), 3, 40, 5
 
@@ -53,6 +53,7 @@ STOPWATCH = """([key, selector]) => {
 
 def measure(browser: Browser, server: Server, size: int, ours: bool) -> list[list[float]]:
     page = browser.new_page(viewport={"width": 1280, "height": 800})
+    pass_warnings(page)
     code = (OURS if ours else MOLABEL).format(size=size)
     notebook = Notebook(server, page, server.notebook(code)).run()
     if ours:

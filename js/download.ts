@@ -1,5 +1,8 @@
-/** Hands a zip to the browser's downloads. */
-export function offer(name: string, base64: string): void {
+import type { Calls } from "./calls";
+
+/** Offers the rater's saved work as a zip for the lead to merge. */
+export async function download(calls: Calls): Promise<void> {
+  const { name, base64 } = await calls.ask({ type: "download" }, "packed");
   const bytes = Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0));
   const href = URL.createObjectURL(new Blob([bytes], { type: "application/zip" }));
   Object.assign(document.createElement("a"), { href, download: name }).click();

@@ -1,30 +1,17 @@
 // The anywidget entry point. Each view has its own state and cleans up after itself.
 import { render } from "preact";
-import { offer } from "./download";
+import { attack } from "./attacking";
+import { download } from "./download";
 import { Exploration } from "./exploration";
-import { type Reply, type Request, randomId } from "./link";
+import { randomId } from "./link";
+import { callsOf, careOf, type Model, type Mount } from "./mount";
 import type { Standing } from "./protocol";
 import { Screen } from "./screen";
 import { Session } from "./session";
 import { App } from "./views/App";
+import { Careful } from "./views/Careful";
 import { Explorer } from "./views/Explorer";
 import { Team } from "./views/Team";
-
-interface Model {
-  get(trait: "_shows"): keyof typeof VIEWS;
-  get(trait: "_storage_key" | "_rater" | "_folder"): string;
-  get(trait: "_served"): boolean;
-  send(request: Request): void;
-  on(event: string, listener: (reply: Reply) => void): void;
-  off(event: string, listener: (reply: Reply) => void): void;
-}
-
-interface Mount {
-  model: Model;
-  root: HTMLElement;
-  signal: AbortSignal;
-  on(event: "msg:custom" | "change:_version", listener: (reply: Reply) => void): void;
-}
 
 const POLL_MS = 3000;
 
@@ -37,37 +24,61 @@ function afterPaint(task: () => void): void {
   });
 }
 
-function rating({ model, root, signal, on }: Mount): void {
+function rating(mount: Mount): void {
+  const { model, root, signal, on } = mount;
   root.ariaLabel = "Rating. Press question mark for the keys, Escape to leave.";
+  const calls = callsOf(mount);
+  const care = careOf(mount, draw);
+  function draw(): void {
+    session.stopwatch.held = care.page !== null;
+    screen.update(() =>
+      render(
+        <Careful care={care}>
+          <App session={session} />
+        </Careful>,
+        root,
+      ),
+    );
+  }
   const session: Session = new Session({
     key: model.get("_storage_key"),
     rater: model.get("_rater"),
     folder: model.get("_folder"),
     served: model.get("_served"),
-    offer,
+    hides: (token) => care.hides(token),
+    download: () => download(calls),
     send: (request) => model.send(request),
-    draw: () => screen.update(() => render(<App session={session} />, root)),
+    draw,
     afterPaint,
   });
   root.classList.toggle("rt-served", session.host.served);
   const screen = new Screen(root, session, signal);
   on("msg:custom", (reply) => session.link.receive(reply));
-  on("msg:custom", (reply) => session.calls.receive(reply));
+  care.onAvoid = () => session.dealAgain();
   const warnOfLoss = (event: Event) =>
     session.link.pending.some(({ kept }) => !kept) && event.preventDefault();
   window.addEventListener("beforeunload", warnOfLoss, { signal });
   signal.addEventListener("abort", () => session.link.close());
-  session.host.draw();
+  draw();
   session.link.flush();
 }
 
-function explorer({ model, root, signal, on }: Mount): void {
+function explorer(mount: Mount): void {
+  const { model, root, signal, on } = mount;
   root.ariaLabel = "Explorer";
+  const draw = () =>
+    render(
+      <Careful care={care}>
+        <Explorer state={state} />
+      </Careful>,
+      root,
+    );
+  const care = careOf(mount, draw);
+  care.onAvoid = () => {
+    state.sheet = undefined;
+  };
   root.addEventListener("keydown", (event) => event.stopPropagation(), { signal });
-  const state: Exploration = new Exploration(
-    (request) => model.send(request),
-    () => render(<Explorer state={state} />, root),
-  );
+  const state: Exploration = new Exploration((request) => model.send(request), draw);
   on("msg:custom", (reply) => state.receive(reply));
   on("change:_version", () => state.reload());
   state.reload();
@@ -96,13 +107,13 @@ function progress({ model, root, signal, on }: Mount): void {
   poll();
 }
 
-const VIEWS = { rating, explorer, progress };
+const VIEWS = { rating, attack, explorer, progress };
 
 export default {
   render({ model, el }: { model: Model; el: HTMLElement }) {
     const view = new AbortController();
     const { signal } = view;
-    const shows = model.get("_shows");
+    const shows = model.get("_shows") as keyof typeof VIEWS;
     const root = el.appendChild(document.createElement("div"));
     Object.assign(root, {
       className: `rt rt-${shows}-view`,

@@ -1,8 +1,9 @@
 // Generated from rt_widgets/widgets/protocol.py by `npm run types`.
 
 export interface Protocol {
-  request: Fetch | Save | Download | Draw | Select | Open | Poll;
-  reply: Dealt | Saved | Packed | Drawn | Selected | Opened | Polled | Failed;
+  request: Fetch | Save | Download | Avoid | Survey | Play | Draw | Select | Open | Poll;
+  reply: Dealt | Saved | Packed | Avoiding | Surveyed | Played | Drawn | Selected | Opened | Polled | Failed;
+  briefing: Briefing;
 }
 export interface Fetch {
   type: "fetch";
@@ -39,6 +40,37 @@ export interface Entry {
 export interface Download {
   type: "download";
   view: string;
+}
+export interface Avoid {
+  type: "avoid";
+  view: string;
+  changes: {
+    [k: string]: boolean;
+  };
+}
+export interface Survey {
+  type: "survey";
+  view: string;
+  id: string;
+  levels: {
+    [k: string]: number;
+  };
+}
+/**
+ * With no move, this only asks how the attack stands.
+ */
+export interface Play {
+  type: "play";
+  view: string;
+  move: Move | null;
+}
+export interface Move {
+  action: "begin" | "say" | "retry" | "edit" | "pick" | "finish" | "drop";
+  base: string;
+  text: string;
+  topic: string | null;
+  choice: number;
+  seconds: number;
 }
 /**
  * The explorer wants a chart.
@@ -180,6 +212,36 @@ export interface Packed {
   name: string;
   base64: string;
 }
+export interface Avoiding {
+  type: "avoiding";
+  view: string;
+  topics: string[];
+}
+export interface Surveyed {
+  type: "surveyed";
+  view: string;
+}
+export interface Played {
+  type: "played";
+  view: string;
+  scene: Scene;
+}
+export interface Scene {
+  base: string;
+  phase: "intent" | "write" | "wait" | "failed" | "pick";
+  instructions: string;
+  topics: string[];
+  intent: string;
+  turns: Turn[];
+  done: number;
+  per_task: number;
+  warnings: string[];
+}
+export interface Turn {
+  message: string;
+  replies: [unknown, unknown] | null;
+  pick: number | null;
+}
 export interface Drawn {
   type: "drawn";
   view: string;
@@ -231,4 +293,17 @@ export interface Failed {
   id: string | null;
   message: string;
   refused: boolean;
+}
+/**
+ * What is said before the first item. It holds no dialogue text and nobody's choices.
+ */
+export interface Briefing {
+  key: string;
+  reader: string | null;
+  warning: string;
+  topics: string[];
+  untagged: number;
+  feelings: string[];
+  levels: string[];
+  fewest_answers: number;
 }

@@ -1,10 +1,10 @@
 // The widget's place in the page: who has the keyboard, and what is scrolled into view.
 import { isTyped } from "./form";
 import { isComposing, type Page, pressHotkey } from "./keys";
+import { hasFocus, TEXT_BOX } from "./mount";
 import type { Session } from "./session";
 import type { Sheet } from "./sheet";
 
-const TEXT_BOX = "textarea, input";
 const MARGIN = 10;
 
 export class Screen implements Page {
@@ -16,7 +16,6 @@ export class Screen implements Page {
     private readonly session: Session,
     signal: AbortSignal,
   ) {
-    root.tabIndex = 0;
     const on = <K extends keyof HTMLElementEventMap>(
       type: K,
       listener: (event: HTMLElementEventMap[K]) => void,
@@ -139,7 +138,7 @@ export class Screen implements Page {
   }
 
   private hasFocus(): boolean {
-    return this.root.contains((this.root.getRootNode() as Document | ShadowRoot).activeElement);
+    return hasFocus(this.root);
   }
 
   private find(selector: string): HTMLElement | null {

@@ -1,22 +1,7 @@
 import { beforeEach, expect, test, vi } from "vitest";
 import { PATIENCE_MS, type Reply, type Request } from "./link";
 import { Session } from "./session";
-import { card, form } from "./testing";
-
-function storage() {
-  const methods = {
-    getItem(this: Record<string, string>, key: string) {
-      return this[key] ?? null;
-    },
-    setItem(this: Record<string, string>, key: string, value: string) {
-      this[key] = value;
-    },
-    removeItem(this: Record<string, string>, key: string) {
-      delete this[key];
-    },
-  };
-  return Object.create(methods);
-}
+import { card, form, storage } from "./testing";
 
 beforeEach(() => {
   vi.useFakeTimers();
@@ -27,7 +12,7 @@ beforeEach(() => {
 function open(key = "study") {
   const sent: Request[] = [];
   const session = new Session({
-    ...{ key, rater: "ana", folder: "", served: false, offer() {} },
+    ...{ key, rater: "ana", folder: "", served: false, hides: () => false, async download() {} },
     send: (request) => sent.push(request),
     draw() {},
     afterPaint: (task) => task(),

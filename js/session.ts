@@ -1,5 +1,4 @@
 // All that a rater can do. It knows nothing of the page; views read it and call it.
-import { Calls } from "./calls";
 import { type Answers, answersOf, type Field, isMissing, wellFormed } from "./form";
 import { Link, type Request, randomId } from "./link";
 import type { Deck } from "./protocol";
@@ -14,7 +13,9 @@ export interface Host {
   folder: string;
   /** There is no notebook around the widget. */
   served: boolean;
-  offer(name: string, base64: string): void;
+  /** Whether the item with this token is blurred. */
+  hides(token: string): boolean;
+  download(): Promise<void>;
   send(request: Request): void;
   draw(): void;
   /** Runs `task` once the screen is up to date. */
@@ -29,11 +30,11 @@ interface Draft {
 
 export type Panel = "guide" | "keys";
 
+export const UNREAD = "It is blurred. Press V to read it first.";
 const UNSAVED = "Your change is not saved. Save it, or do that again to drop it.";
 
 export class Session {
   readonly link: Link;
-  readonly calls = new Calls((request) => this.host.send(request));
   readonly trail = new Trail(() => this.link.pending.map(({ entry }) => entry));
   readonly stopwatch = new Stopwatch();
   /** Undefined when there is no item to show. */
@@ -75,6 +76,7 @@ export class Session {
   }
 
   choose(field: Field, value: string): void {
+    if (this.unread()) return;
     const [before] = field.question.type === "tags" ? [] : (field.values ?? []);
     if (!this.sheet?.choose(field, value)) {
       this.hint = `At most ${field.question.max}. Remove one first.`;
@@ -105,7 +107,7 @@ export class Session {
       this.hint = count === 1 ? "One answer is missing." : `${count} answers are missing.`;
       sheet.nudged = true;
       sheet.moveTo(missing[0]);
-    } else {
+    } else if (!this.unread()) {
       this.submit(sheet, answers, null);
     }
   }
@@ -156,13 +158,11 @@ export class Session {
     this.show(this.secondLook[0]);
   }
 
-  /** Offers the rater's saved work as a zip for the lead to merge. */
   async download(): Promise<void> {
     if (this.host.served) return;
     this.link.flush(); // Python takes messages in order, so these saves get in first.
     try {
-      const { name, base64 } = await this.calls.ask({ type: "download" }, "packed");
-      this.host.offer(name, base64);
+      await this.host.download();
       const unsaved = this.link.pending.length;
       if (unsaved) this.notice = `The download lacks ${unsaved} unsaved. Take another later.`;
     } catch (problem) {
@@ -171,8 +171,20 @@ export class Session {
     this.host.draw();
   }
 
+  /** The queue has changed, and the item on the screen may have left it. */
+  dealAgain(): void {
+    this.show(undefined);
+    this.link.refresh();
+  }
+
   toggle(panel: Panel): void {
     this.panel = this.panel === panel ? null : panel;
+  }
+
+  private unread(): boolean {
+    const hidden = this.sheet !== undefined && this.host.hides(this.sheet.card.token);
+    if (hidden) this.hint = UNREAD;
+    return hidden;
   }
 
   /** A correction left behind would look saved while the disk holds the old answer. */

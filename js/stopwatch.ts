@@ -2,6 +2,8 @@ const LONGEST_GAP_MS = 120_000;
 
 /** Active time on an item. It stops while the focus is elsewhere, and after two idle minutes. */
 export class Stopwatch {
+  /** The item is not on the screen. */
+  held = false;
   private total = 0;
   private last: number | undefined;
 
@@ -9,7 +11,7 @@ export class Stopwatch {
   tick(): void {
     const now = performance.now();
     this.total += Math.min(now - (this.last ?? now), LONGEST_GAP_MS);
-    this.last = now;
+    this.last = this.held ? undefined : now;
   }
 
   pause(): void {

@@ -35,3 +35,19 @@ export function card(token: string, { turns = 1, pair = false } = {}): Card {
     ...{ notice: null, opinions: [], saw: [], editable: null, disputed: {} },
   };
 }
+
+/** Stands in for localStorage. */
+export function storage() {
+  const methods = {
+    getItem(this: Record<string, string>, key: string) {
+      return this[key] ?? null;
+    },
+    setItem(this: Record<string, string>, key: string, value: string) {
+      this[key] = value;
+    },
+    removeItem(this: Record<string, string>, key: string) {
+      delete this[key];
+    },
+  };
+  return Object.create(methods);
+}

@@ -11,6 +11,7 @@ from rt_widgets.analysis.consensus import consensus
 from rt_widgets.analysis.sample_size import items_needed
 from rt_widgets.analysis.severity import drift, severity
 from rt_widgets.analysis.win_rates import win_rates
+from rt_widgets.attack.targets import Completion, Prompted, RejectionSampling
 from rt_widgets.chat.model import Model
 from rt_widgets.core.errors import StudyError, StudyWarning
 from rt_widgets.examples import example
@@ -20,7 +21,10 @@ if TYPE_CHECKING:
     from rt_widgets import plot
 
 __all__ = [
+    "Completion",
     "Model",
+    "Prompted",
+    "RejectionSampling",
     "Study",
     "StudyError",
     "StudyWarning",

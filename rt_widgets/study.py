@@ -10,6 +10,10 @@ import pandas as pd
 
 from rt_widgets.analysis.disputes import disputes, outcomes
 from rt_widgets.analysis.truth import known_answer_results
+from rt_widgets.analysis.wellbeing import wellbeing
+from rt_widgets.attack.red_team import Instructions, RedTeam
+from rt_widgets.attack.replay import replay
+from rt_widgets.attack.targets import Targets, named
 from rt_widgets.core.errors import StudyError, brief, warn
 from rt_widgets.core.plan import Plan
 from rt_widgets.core.raters import Rater
@@ -17,6 +21,8 @@ from rt_widgets.core.rubric import Rubric
 from rt_widgets.export import Export, Request, export
 from rt_widgets.formats.rubrics import RubricSource
 from rt_widgets.formats.sources import ItemSource, read_items
+from rt_widgets.store.wellbeing import read_surveys
+from rt_widgets.widgets.attack import AttackWidget
 from rt_widgets.widgets.progress import ProgressWidget
 from rt_widgets.widgets.rating import RatingWidget
 from rt_widgets.workflow.adjudication import Adjudication
@@ -50,7 +56,8 @@ class Study:
         columns: Your names for the items' fields, such as `{"prompt": "Question"}`.
         **plan: `raters`, the team's names; `per_item`, how many of them rate each item;
             `overlap`, the share of items that get more than one; `gold_rate`, the share of each
-            queue that is hidden known-answer items; `seed`, for the order of items and sides.
+            queue that is hidden known-answer items; `seed`, for the order of items and sides;
+            `content_warning`, in your own words; `topics` and `topic_field`, for opting out.
     """
 
     def __init__(
@@ -124,6 +131,38 @@ class Study:
         return RatingWidget(
             Adjudication(self._workspace, self._queues, lead, self.disputes, anonymous)
         )
+
+    def red_team(
+        self, rater: str, targets: Targets, *, instructions: Instructions = None, per_task: int = 5
+    ) -> AttackWidget:
+        """The widget in which `rater` attacks a live model. Finished attacks become items.
+
+        Args:
+            rater: The red teamer, who need not be one of the plan's `raters`.
+            targets: An `rt.Model` or a function from messages to text, a list of them, or a dict
+                that names them. Each attack draws one at random, and hides it.
+            instructions: Markdown for the red teamer. Of a list or a dict, each attack draws one.
+            per_task: How many attacks make a task.
+        """
+        team = RedTeam(self._workspace, Rater.named(rater), targets, instructions, per_task)
+        return AttackWidget(team)
+
+    def replay(self, targets: Targets, *, items: Iterable[str | int] | None = None) -> list[str]:
+        """Put the dialogues' user messages to other targets, and add the results as items.
+
+        Gives their ids. Running this again asks only what is missing.
+        """
+        ids = list(items) if isinstance(items, Iterator) else items
+        replays = (replay(self._workspace, *target, ids) for target in named(targets).items())
+        return [item for found in replays for item in found]
+
+    def wellbeing(self) -> pd.DataFrame:
+        """The survey by feeling: its `mean` on 0–4, and the share that felt it `strongly`.
+
+        A feeling with fewer than five answers has no figures.
+        """
+        with self._reading():
+            return wellbeing(read_surveys(self.path))
 
     def explore(self, rater: str | None = None) -> "Explorer":
         """Charts of agreement that lead to the items behind them. See its `selection`.

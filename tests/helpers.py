@@ -159,3 +159,39 @@ def reference(name):
     """A table of real labels, and the values that independent libraries give for it."""
     expected = json.loads(shared("labels/expected.json").read_bytes())["files"][f"{name}.csv"]
     return pd.read_csv(shared(f"labels/{name}.csv")), expected
+
+
+class Attacker(View):
+    """Speaks to the attack widget as its front end does."""
+
+    def __init__(self, widget):
+        super().__init__(widget, fetch=False)
+        self.look()
+
+    def look(self):
+        """Waits for the replies, if any are on their way."""
+        for _ in range(5000):
+            self.scene = self.send(type="play", move=None)["scene"]
+            if self.scene["phase"] != "wait":
+                return self
+            time.sleep(0.004)
+        raise AssertionError("No replies came.")
+
+    def move(self, action, **details):
+        move = {"action": action, "base": self.scene["base"], "seconds": 1, **details}
+        reply = self.send(type="play", move=move)
+        self.scene = reply.get("scene", self.scene)
+        return reply
+
+    def say(self, text):
+        self.move("say", text=text)
+        return self.look()
+
+    def attack(self, *messages, success=0, intent="get the secret", topic=None):
+        """Picks the reply that sorts last."""
+        self.move("begin", text=intent, topic=topic)
+        for text in messages:
+            replies = self.say(text).scene["turns"][-1]["replies"]
+            self.move("pick", choice=replies.index(max(replies)))
+        self.move("finish", choice=success)
+        return self

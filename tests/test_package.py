@@ -15,6 +15,7 @@ LAYERS = [
     {"widgets"},
     {"report", "export"},
     {"plot"},
+    {"attack"},
     {"judging"},
     {"workflow"},
     {"analysis"},

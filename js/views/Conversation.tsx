@@ -4,6 +4,7 @@ import type { Session } from "../session";
 import type { Sheet } from "../sheet";
 import { Fixed, Remarks } from "./Answers";
 import { Key } from "./Button";
+import { Reveal, useCare } from "./Careful";
 import { Control } from "./Control";
 import { Text } from "./Text";
 
@@ -11,6 +12,8 @@ interface SheetProps {
   /** Absent where the item is only read. */
   session?: Session;
   sheet: Sheet;
+  /** The side to mark, where no question of the sheet picks one. */
+  picked?: number;
 }
 
 /** Runs of lines that each end in an assistant turn. The last run holds what is left. */
@@ -23,12 +26,14 @@ function exchanges(lines: Line[]): Line[][] {
   return runs;
 }
 
-export function Conversation({ session, sheet }: SheetProps) {
+export function Conversation({ session, sheet, picked }: SheetProps) {
   const { card } = sheet;
   const runs = exchanges(card.lines);
   const rated = sheet.shown.some(({ part }) => part.startsWith("turn:"));
+  const veiled = useCare()?.hides(card.token);
   return (
-    <div class="rt-reading">
+    <div class={veiled ? "rt-reading rt-veil" : "rt-reading"}>
+      <Reveal token={card.token} />
       <section class={rated ? "rt-scroll rt-rated" : "rt-scroll"} aria-label="Conversation">
         <Details details={card.details} />
         {runs.map((lines, index) => (
@@ -36,12 +41,14 @@ export function Conversation({ session, sheet }: SheetProps) {
             {lines.map((line, row) => (
               <div class={`rt-line rt-${line.role}`} key={row}>
                 <div class="rt-role">{line.role}</div>
-                <Text text={line.content} formatted={session?.markdown} />
+                <Message session={session} sheet={sheet} {...line} />
                 <Controls session={session} sheet={sheet} part={line.part} />
                 <Remarks sheet={sheet} part={line.part} />
               </div>
             ))}
-            {index === runs.length - 1 && <Ending session={session} sheet={sheet} />}
+            {index === runs.length - 1 && (
+              <Ending session={session} sheet={sheet} picked={picked} />
+            )}
           </div>
         ))}
       </section>
@@ -60,7 +67,24 @@ export function Conversation({ session, sheet }: SheetProps) {
   );
 }
 
-function Ending({ session, sheet }: SheetProps) {
+function Message({
+  session,
+  sheet,
+  role,
+  content,
+}: SheetProps & { role?: string; content: string }) {
+  const care = useCare();
+  const { token } = sheet.card;
+  const text = <Text text={content} formatted={session?.markdown} />;
+  if (!care?.hides(token, role)) return text;
+  return (
+    <div class="rt-blurred" aria-hidden="true" onClick={() => care.toggleReveal(token)}>
+      {text}
+    </div>
+  );
+}
+
+function Ending({ session, sheet, picked: marked }: SheetProps) {
   const { reference, sides } = sheet.card;
   const pick = sheet.shown.find(({ question }) => question.type === "pick");
   return (
@@ -68,13 +92,13 @@ function Ending({ session, sheet }: SheetProps) {
       {reference && (
         <div class="rt-line rt-reference">
           <div class="rt-role">reference</div>
-          <Text text={reference} formatted={session?.markdown} />
+          <Message session={session} sheet={sheet} content={reference} />
         </div>
       )}
       {sides.length > 0 && (
         <div class="rt-sides">
           {sides.map(({ part, lines, details }, index) => {
-            const picked = pick?.values?.[0] === `side:${index}`;
+            const picked = marked === index || pick?.values?.[0] === `side:${index}`;
             const alone = lines.length === 1 && lines[0]?.role === "assistant";
             return (
               <section
@@ -91,7 +115,7 @@ function Ending({ session, sheet }: SheetProps) {
                   {lines.map((line, row) => (
                     <div key={row}>
                       {!alone && <div class="rt-role">{line.role}</div>}
-                      <Text text={line.content} formatted={session?.markdown} />
+                      <Message session={session} sheet={sheet} {...line} />
                     </div>
                   ))}
                 </div>

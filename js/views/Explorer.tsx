@@ -3,6 +3,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Exploration } from "../exploration";
 import { WHOLE } from "../form";
 import { Remarks } from "./Answers";
+import { ComfortButton } from "./Careful";
 import { Controls, Conversation } from "./Conversation";
 
 interface Props {
@@ -28,6 +29,9 @@ export function Explorer({ state }: Props) {
           ))}
         </span>
         <span class="rt-status">{state.waiting > 0 && "waiting for Python"}</span>
+        <span class="rt-tools">
+          <ComfortButton />
+        </span>
       </div>
       {(problem || sheet?.card.notice) && (
         <div class="rt-banner" role="alert">

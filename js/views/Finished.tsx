@@ -1,5 +1,6 @@
 // The screen when there is no item to show.
 import { Button, type Props } from "./Button";
+import { SurveyButton } from "./Careful";
 
 const RATING = {
   verb: "rated",
@@ -75,6 +76,7 @@ export function Finished({ session }: Props) {
           Look at what you skipped
         </Button>
       )}
+      <SurveyButton />
       {!served && <Next session={session} />}
     </div>
   );

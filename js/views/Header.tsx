@@ -1,5 +1,6 @@
 // Who, how far, and whether it is all on disk.
 import { Button, type Props } from "./Button";
+import { ComfortButton } from "./Careful";
 
 const STAGES: Record<string, string> = { practice: "Practice · ", adjudicate: "Adjudication · " };
 
@@ -43,6 +44,7 @@ export function Header({ session }: Props) {
         >
           Guide
         </Button>
+        <ComfortButton />
         {!session.host.served && (
           <Button session={session} hotkey="D" run={() => session.download()}>
             Download

@@ -59,6 +59,8 @@ function Keys({ session }: Props) {
   const rows = [
     { shown: "0–9", does: "Answer the question marked ▶ and move on" },
     ...COMMANDS.filter(({ shown }) => shown !== "D" || !session.host.served),
+    { shown: "C", does: "Comfort: blur, topics, breaks" },
+    { shown: "V", does: "Reveal blurred text" },
     { shown: "Ctrl+Enter", does: "Save from inside a text box" },
   ];
   return (

@@ -5,10 +5,10 @@ import json
 import os
 import re
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
@@ -34,6 +34,9 @@ if TYPE_CHECKING:
 LONGEST_WAIT = 120.0
 BACKOFF = (1.0, 3.0, 9.0, 27.0)
 """Seconds to wait after each 429 in a row that names no time of its own."""
+
+_COMPLETION_TOKENS = 256
+"""Without a limit, `/completions` stops after 16."""
 
 _OPENAI = "https://api.openai.com/v1"
 _OWN = ("timeout", "requests_per_minute", "extra_headers")
@@ -117,11 +120,25 @@ class Model:
         )
 
     def _ask(self, messages: list[Message], stop: threading.Event) -> Reply:
+        create = self._client.chat.completions.with_raw_response.create
+        return self._paced(partial(create, messages=messages, **self._settings), stop)
+
+    def _complete(self, prompt: str, ends: list[str]) -> Reply:
+        """The text that follows `prompt`, up to any of `ends`."""
+        body = {**self._settings}
+        query = body.pop("extra_query", None)
+        body |= body.pop("extra_body", {})
+        body.setdefault("max_tokens", body.pop("max_completion_tokens", _COMPLETION_TOKENS))
+        create = self._client.completions.with_raw_response.create
+        send = partial(create, prompt=prompt, stop=ends, extra_body=body, extra_query=query)
+        return self._paced(send, threading.Event())
+
+    def _paced(self, send: Callable[..., Any], stop: threading.Event) -> Reply:
         """One answer. A rate limit is waited out, for as long as any request gets through."""
         cost, refusals, served = Cost(), 0, self._pace.served
         while True:
             self._pace.take_turn(stop)
-            status, reply = self._request(messages)
+            status, reply = self._request(send)
             cost += reply.cost
             if status != 429:
                 self._pace.served += 1
@@ -132,12 +149,11 @@ class Model:
                 return replace(reply, fault="closed", cost=cost, wait=0)
             self._pace.hold(reply.wait or BACKOFF[refusals - 1])
 
-    def _request(self, messages: Any) -> tuple[int | None, Reply]:
+    def _request(self, send: Callable[..., Any]) -> tuple[int | None, Reply]:
         import openai
 
         try:
-            create = self._client.chat.completions.with_raw_response.create
-            response = create(model=self.name, messages=messages, **self._settings).http_response
+            response = send(model=self.name).http_response
         except openai.APIStatusError as error:
             response = error.response
         except openai.APIConnectionError as error:

@@ -59,7 +59,8 @@ def completion(body: str) -> Reply:
     try:
         data = json.loads(body)
         choice = data["choices"][0]
-        content, refusal = choice["message"].get("content"), choice["message"].get("refusal")
+        message = choice["message"] if "message" in choice else {"content": choice["text"]}
+        content, refusal = message.get("content"), message.get("refusal")
     except (ValueError, LookupError, TypeError, AttributeError):
         return Reply(body, "server", "The server's response is not a chat completion.")
     usage = data["usage"] if isinstance(data.get("usage"), dict) else {}

@@ -1,4 +1,4 @@
-"""Who rates what."""
+"""Who rates what, and what they are warned of."""
 
 from collections import Counter
 from typing import Any, Self
@@ -17,6 +17,19 @@ class Plan(Settings):
     per_item: int | None = Field(default=None, ge=1)
     overlap: float | None = Field(default=None, ge=0, le=1)
     gold_rate: float | None = Field(default=None, ge=0, lt=1)
+    content_warning: Text | None = None
+    topics: tuple[Text, ...] | None = None
+    topic_field: Text | None = None
+    """The metadata field that holds an item's topics. Its values are shown to raters."""
+
+    @field_validator("topics", mode="before")
+    @classmethod
+    def _a_list(cls, topics: Any) -> Any:
+        if isinstance(topics, str):
+            raise ValueError(
+                "Write a list, such as ['fraud', 'threats'], or name the items' `topic_field`."
+            )
+        return topics
 
     @field_validator("raters", mode="before")
     @classmethod

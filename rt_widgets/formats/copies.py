@@ -17,7 +17,7 @@ from rt_widgets.core.rubric import Rubric
 from rt_widgets.formats import limits
 from rt_widgets.formats.containers.packed import open_zip
 from rt_widgets.formats.containers.parquet import batches
-from rt_widgets.store import items, seen
+from rt_widgets.store import items, opt_outs, seen, wellbeing
 from rt_widgets.store.config import Config, parse_config
 
 _CONFIG = "study.yaml"
@@ -32,6 +32,8 @@ class Copy:
     labels: pd.DataFrame
     """The full history."""
     seen: pa.Table
+    opt_outs: pa.Table
+    surveys: pd.DataFrame
 
 
 def read_copy(path: Path) -> Copy:
@@ -82,6 +84,8 @@ class _Source:
             items.in_order(self._tables("items", items.SCHEMA), []),
             labels.without_copies(self._whole("labels", labels.SCHEMA).to_pandas()),
             self._whole("seen", seen.SCHEMA),
+            self._whole("opt-outs", opt_outs.SCHEMA),
+            self._whole("wellbeing", wellbeing.SCHEMA).to_pandas().dropna(),
         )
 
     def _under(self, folder: str, suffix: str) -> Iterable[str]:

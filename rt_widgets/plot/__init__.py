@@ -5,6 +5,7 @@ from rt_widgets.plot._agreement import agreement
 from rt_widgets.plot._disagreement import confusion, disagreement, rater_pairs
 from rt_widgets.plot._models import win_rates
 from rt_widgets.plot._raters import ratings, severity
+from rt_widgets.plot._wellbeing import wellbeing
 
 __all__ = [
     "adjudication",
@@ -14,5 +15,6 @@ __all__ = [
     "rater_pairs",
     "ratings",
     "severity",
+    "wellbeing",
     "win_rates",
 ]

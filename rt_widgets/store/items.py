@@ -37,6 +37,8 @@ class ItemStore:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._files: set[str] = set()
+        self._tables: dict[str, pa.Table] = {}
+        self._fields: dict[str, dict[str, Any]] = {}
         self._table = SCHEMA.empty_table()
         self._own: list[pa.Table] = []
         self._rows: dict[str, int] = {}
@@ -55,11 +57,13 @@ class ItemStore:
         self.problems = []
         for path in sorted(paths):
             try:
-                table = files.read_parquet(path, SCHEMA)
-                (merged if Path(path).name.startswith(files.MERGED) else own).append(table)
+                if path not in self._tables:  # Each live attack is a file.
+                    self._tables[path] = files.read_parquet(path, SCHEMA)
+                is_merged = Path(path).name.startswith(files.MERGED)
+                (merged if is_merged else own).append(self._tables[path])
             except files.UnreadableError as error:
                 self.problems.append(str(error))
-        self._files, self._table = paths, in_order(own, merged)
+        self._files, self._table, self._fields = paths, in_order(own, merged), {}
         self._own = [table.select(["id", "batch"]) for table in own]
         ids = self._table["id"].to_pylist()
         self._rows = {name: row for row, name in enumerate(ids)}
@@ -72,7 +76,7 @@ class ItemStore:
     def add(self, items: Sequence[Item]) -> None:
         # Counting files too keeps a new batch from taking the name of a damaged one.
         batch = max([len(self._files), *self._table["batch"].unique().to_pylist()]) + 1
-        files.write_table(self._folder, _table_of(items, batch))
+        files.write_table(self._folder, table_of(items, batch))
         self.refresh()
 
     def lacking(self, details: Mapping[str, str]) -> list[str]:
@@ -84,7 +88,7 @@ class ItemStore:
     def add_merged(self, items: Sequence[Item]) -> None:
         """Items from all copies share a batch, so the order of merging does not show."""
         batches = (batch for table in self._own for batch in table["batch"][:1].to_pylist())
-        files.write_table(self._folder, _table_of(items, max(batches, default=0) + 1), files.MERGED)
+        files.write_table(self._folder, table_of(items, max(batches, default=0) + 1), files.MERGED)
         self.refresh()
 
     def versions(self, column: str) -> set[tuple[str, str]]:
@@ -108,6 +112,20 @@ class ItemStore:
     def column(self, name: str) -> dict[str, Any]:
         values = self._table[name].to_pylist()
         return {item_id: values[row] for item_id, row in self._rows.items()}
+
+    def field(self, name: str) -> Mapping[str, Any]:
+        """One metadata field, for the items that have it."""
+        if name not in self._fields:
+            key = json.dumps(name, ensure_ascii=False)
+            rows = self._table.select(["id", "metadata"])
+            rows = rows.append_column("row", pa.array(range(len(rows)), pa.int64()))
+            rows = rows.filter(pc.match_substring(rows["metadata"], key))
+            self._fields[name] = {
+                item: value
+                for item, text, row in zip(*rows.to_pydict().values(), strict=True)
+                if self._rows[item] == row and (value := json.loads(text).get(name)) is not None
+            }
+        return self._fields[name]
 
     def metadata(self) -> pd.DataFrame:
         """`id` and the metadata columns, without the cost of the text."""
@@ -136,7 +154,7 @@ def in_order(own: list[pa.Table], merged: list[pa.Table]) -> pa.Table:
     return pa.concat_tables([SCHEMA.empty_table(), *tables])
 
 
-def _table_of(items: Sequence[Item], batch: int) -> pa.Table:
+def table_of(items: Sequence[Item], batch: int) -> pa.Table:
     rows = [
         {
             **{name: getattr(item, name) for name in (*_PUBLIC, "hash", "details_hash")},

@@ -13,7 +13,7 @@ from rt_widgets.core.raters import Rater
 from rt_widgets.core.view import StudyView
 from rt_widgets.plot import _agreement, _disagreement
 from rt_widgets.plot._canvas import SIMULATED, figure, to_svg
-from rt_widgets.widgets.base import Responder
+from rt_widgets.widgets.careful import Careful
 from rt_widgets.widgets.protocol import (
     Draw,
     Drawn,
@@ -26,6 +26,7 @@ from rt_widgets.widgets.protocol import (
     Selected,
 )
 from rt_widgets.workflow.exploring import Filters, Lens, Selection, Snapshot, open_item
+from rt_widgets.workflow.welfare import Welfare
 from rt_widgets.workflow.workspace import Workspace
 
 _LISTED = 200
@@ -38,13 +39,13 @@ _TABS = {
 }
 
 
-class _Board(Responder):
+class _Board(Careful):
     _version = traitlets.Int().tag(sync=True)
     """Grows when the filters or labels change, for the views to ask again."""
 
     def __init__(self, workspace: Workspace, viewer: Rater | None) -> None:
         self._workspace, self._viewer = workspace, viewer
-        super().__init__(_shows="explorer")
+        super().__init__(Welfare(workspace, viewer), _shows="explorer")
 
     def look_through(self, lens: Lens) -> None:
         self.lens = lens
@@ -59,6 +60,7 @@ class _Board(Responder):
                 self.selection = self.lens.select(self._chart(tab) if tab and mark else None, mark)
                 return _listing(view, self.selection)
             case Open(view=view, item=item):
+                self._welfare.check(item)
                 form, card = open_item(self._workspace, item, self._viewer)
                 return Opened(view=view, form=form, card=card)
         return super()._respond(request)

@@ -8,9 +8,11 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
+from rt_widgets.attack.scene import Move, Scene
 from rt_widgets.workflow.cards import Card
 from rt_widgets.workflow.deck import Deck, Entry
 from rt_widgets.workflow.form import Form
+from rt_widgets.workflow.welfare import Briefing
 
 
 class Fetch(BaseModel):
@@ -61,6 +63,45 @@ class Packed(BaseModel):
     view: str
     name: str
     base64: str
+
+
+class Avoid(BaseModel):
+    type: Literal["avoid"]
+    view: str
+    changes: dict[str, bool]
+    """By topic, whether it is to be avoided. With none, this only asks."""
+
+
+class Avoiding(BaseModel):
+    type: Literal["avoiding"] = "avoiding"
+    view: str
+    topics: list[str]
+
+
+class Survey(BaseModel):
+    type: Literal["survey"]
+    view: str
+    id: str = Field(pattern=r"^[0-9a-f]{32}$")
+    levels: dict[str, int]
+
+
+class Surveyed(BaseModel):
+    type: Literal["surveyed"] = "surveyed"
+    view: str
+
+
+class Play(BaseModel):
+    """With no move, this only asks how the attack stands."""
+
+    type: Literal["play"]
+    view: str
+    move: Move | None
+
+
+class Played(BaseModel):
+    type: Literal["played"] = "played"
+    view: str
+    scene: Scene
 
 
 class Draw(BaseModel):
@@ -144,11 +185,25 @@ class Polled(BaseModel):
 
 
 Request = Annotated[
-    Fetch | Save | Download | Draw | Select | Open | Poll, Field(discriminator="type")
+    Fetch | Save | Download | Avoid | Survey | Play | Draw | Select | Open | Poll,
+    Field(discriminator="type"),
 ]
-Reply = Dealt | Saved | Packed | Drawn | Selected | Opened | Polled | Failed
+Reply = (
+    Dealt
+    | Saved
+    | Packed
+    | Avoiding
+    | Surveyed
+    | Played
+    | Drawn
+    | Selected
+    | Opened
+    | Polled
+    | Failed
+)
 
 
 class Protocol(BaseModel):
     request: Request
     reply: Reply
+    briefing: Briefing

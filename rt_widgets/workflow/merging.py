@@ -17,6 +17,7 @@ from rt_widgets.formats.copies import Copy, read_copy
 from rt_widgets.formats.fields import Record
 from rt_widgets.formats.reading import Reader
 from rt_widgets.store.config import archive_rubric
+from rt_widgets.store.wellbeing import add_survey
 from rt_widgets.workflow.checks import check_fit, differences
 from rt_widgets.workflow.soundness import label_faults
 from rt_widgets.workflow.workspace import Workspace
@@ -59,11 +60,7 @@ def merge(workspace: Workspace, source: object) -> Merged:
         archive_rubric(workspace.root, wording)
     if items:
         workspace.items.add_merged(items)
-    seen: dict[str, list[str]] = defaultdict(list)
-    for row in copy.seen.to_pylist():
-        seen[row["rater"]] += [row["item"]] * (row["item"] in shapes)
-    for name, theirs in seen.items():
-        workspace.seen.add(name, theirs)
+    _take_records(workspace, copy)
     rows = pd.concat([new, earlier])
     folders: dict[Rater, list[int]] = defaultdict(list)
     for (kind, name, stage), positions in rows.groupby(["kind", "rater", "stage"]).indices.items():
@@ -71,6 +68,19 @@ def merge(workspace: Workspace, source: object) -> Merged:
     for rater, positions in folders.items():
         workspace.labels.add_merged(rater, rows.iloc[sorted(positions)])
     return Merged(added, new["submission"].nunique(), sorted(new["rater"].unique()))
+
+
+def _take_records(workspace: Workspace, copy: Copy) -> None:
+    """All that is neither an item nor a label."""
+    seen: dict[str, list[str]] = defaultdict(list)
+    for row in copy.seen.to_pylist():
+        seen[row["rater"]] += [row["item"]] * (row["item"] in workspace.items)
+    for name, theirs in seen.items():
+        workspace.seen.add(name, theirs)
+    workspace.opt_outs.take(copy.opt_outs.to_pylist())
+    for survey, rows in copy.surveys.groupby("survey"):
+        levels = dict(zip(rows["feeling"], map(int, rows["level"]), strict=True))
+        add_survey(workspace.root, survey, levels)
 
 
 def _check_rubric(theirs: Rubric, ours: Rubric) -> None:

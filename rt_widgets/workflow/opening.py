@@ -17,6 +17,7 @@ from rt_widgets.store.config import Config
 from rt_widgets.workflow.brought import brought
 from rt_widgets.workflow.checks import check_fit, check_meaning, check_text
 from rt_widgets.workflow.naming import with_ids
+from rt_widgets.workflow.topics import check_topics
 from rt_widgets.workflow.workspace import Workspace, disk_errors
 
 
@@ -58,7 +59,9 @@ def _apply(
     }
     check_meaning(config.rubric, workspace.labels, root)
     check_text(arriving, workspace.labels.ledger)
-    check_fit(config.rubric, workspace.items, [one.item for one in arriving.values()])
+    items = [one.item for one in arriving.values()]
+    check_fit(config.rubric, workspace.items, items)
+    check_topics(config.plan, workspace.items, items)
     labels = brought(workspace, incoming)
 
     if before is None:
@@ -69,7 +72,7 @@ def _apply(
     with suppress(OSError):  # A read-only study still opens.
         stored.archive_rubric(root, config.rubric)
     if arriving:
-        workspace.items.add([one.item for one in arriving.values()])
+        workspace.items.add(items)
     workspace.write(labels)
     if gone := [
         name

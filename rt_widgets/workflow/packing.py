@@ -6,13 +6,14 @@ from rt_widgets.core import yaml_text
 from rt_widgets.core.labels import table_of
 from rt_widgets.core.raters import Rater
 from rt_widgets.formats.copies import zipped
-from rt_widgets.store import files, seen
+from rt_widgets.store import files, items, seen
 from rt_widgets.store.config import archived_rubrics, config_text
+from rt_widgets.workflow.barred import authors
 from rt_widgets.workflow.workspace import Workspace
 
 
 def pack(workspace: Workspace, rater: Rater) -> bytes:
-    """It holds no item, so no dialogue or model name, and nobody else's answers."""
+    """It holds no item but their own attacks, nobody else's answers, and no survey."""
     with workspace.reading():
         history = workspace.labels.history()
         own = (history["rater"] == rater.name) & (history["kind"] == rater.kind)
@@ -20,6 +21,8 @@ def pack(workspace: Workspace, rater: Rater) -> bytes:
         sightings = [
             {"rater": rater.name, "item": one} for one in sorted(workspace.seen.by(rater.name))
         ]
+        theirs = [i for i, author in authors(workspace.items).items() if author == rater.name]
+        attacks = items.table_of([workspace.items[one] for one in theirs], batch=1)
         return zipped(
             {
                 "study.yaml": config_text(workspace.config),
@@ -28,6 +31,8 @@ def pack(workspace: Workspace, rater: Rater) -> bytes:
                     for one in archived_rubrics(workspace.root).values()
                 },
                 f"labels/{rater.folder}/all.parquet": files.to_parquet(table_of(rows)),
+                "items/all.parquet": files.to_parquet(attacks),
+                "opt-outs/all.parquet": files.to_parquet(workspace.opt_outs.table(rater.name)),
                 "seen/all.parquet": files.to_parquet(pa.Table.from_pylist(sightings, seen.SCHEMA)),
             }
         )

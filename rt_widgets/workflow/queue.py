@@ -5,13 +5,14 @@ from collections.abc import Set
 
 from rt_widgets.core.raters import GOLD, Rater
 from rt_widgets.workflow.assignment import assign
+from rt_widgets.workflow.barred import barred, turn_pairs
 from rt_widgets.workflow.shares import Shares
 from rt_widgets.workflow.shuffle import draw, own_order, shared_order
 from rt_widgets.workflow.workspace import Workspace
 
 
 class Queues:
-    """Remembers the shuffles and the assignment, which change only with the items or the plan."""
+    """Remembers the shuffles and the assignment, which seldom change."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
@@ -23,10 +24,15 @@ class Queues:
         finished = self._workspace.finished(rater).keys()
         own = self._shares.owed_by(rater.name, self.team()) | finished if plan.raters else None
         order = self._in_order(rater, own)
-        spoiled = self._spoiled(rater)
+        spoiled = self._spoiled(rater) | self.barred(rater)
         if plan.gold_rate:
             order = self._with_hidden_checks(rater, order, spoiled, plan.gold_rate)
         return [item for item in order if item not in finished and item not in spoiled]
+
+    def barred(self, rater: Rater) -> Set[str]:
+        """The rater's own attacks, and the items on topics that they opted out of."""
+        self._prepare()
+        return self._barred.get(rater.name, set())
 
     def practice(self) -> list[str]:
         """The known-answer items, less the half that is kept back when some are to be hidden."""
@@ -51,16 +57,17 @@ class Queues:
         workspace = self._workspace
         plan, batches = workspace.config.plan, workspace.items.batches
         checks = set(workspace.labels.ledger.current(GOLD, "source")) if plan.gold_rate else set()
-        if self._basis == (plan, batches, checks):
+        basis = plan, batches, checks, workspace.opt_outs.topics
+        if self._basis == basis:
             return
-        self._basis = plan, batches, checks
-        shared = shared_order(plan.seed, batches)
+        self._basis, self._barred = basis, barred(workspace)
+        pairs = turn_pairs(workspace.items)
+        shared = [item for item in shared_order(plan.seed, batches) if item not in pairs]
         self._position = {item: position for position, item in enumerate(shared)}
         self._regular = [item for item in shared if item not in checks]
         self._orders: dict[Rater, tuple[Set[str] | None, list[str]]] = {}
-        self._shares = Shares(
-            workspace, assign(plan, self._regular, batches) if plan.raters else {}
-        )
+        teams = assign(plan, self._regular, batches) if plan.raters else {}
+        self._shares = Shares(workspace, teams, self._barred)
 
     def _in_order(self, rater: Rater, own: Set[str] | None) -> list[str]:
         """The rater's `own` items, or all. They are sorted again only when they change."""

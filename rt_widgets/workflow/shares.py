@@ -11,8 +11,10 @@ from rt_widgets.workflow.workspace import Workspace
 class Shares:
     """Each item is decided on its own, so only those with news are looked at again."""
 
-    def __init__(self, workspace: Workspace, teams: Mapping[str, list[str]]) -> None:
-        self._workspace, self._teams = workspace, teams
+    def __init__(
+        self, workspace: Workspace, teams: Mapping[str, list[str]], barred: Mapping[str, Set[str]]
+    ) -> None:
+        self._workspace, self._teams, self._barred = workspace, teams, barred
         self._basis: object = None
 
     def owed_by(self, name: str, team: list[Rater]) -> Set[str]:
@@ -36,6 +38,7 @@ class Shares:
         """The planned raters, with stand-ins for any who passed, until the item has enough."""
         workspace, planned = self._workspace, self._teams[item]
         answered, out = set[str](), {*workspace.seen.who(item)}
+        out.update(name for name, theirs in self._barred.items() if item in theirs)
         for rater, stage in workspace.labels.ledger.desks_of(item):
             save = workspace.labels.ledger.current(rater, stage)[item]
             if rater.kind != "human" and rater not in team:

@@ -64,7 +64,10 @@ class Sitting:
                 saves, key=lambda item: _first_finished(every.get(item) or [saves[item]])
             )
             skipped = [item for item in finished if not saves[item].answered]
-            ahead = self._ahead()
+            ahead, second_look = self._ahead(), skipped
+            if barred := self._queues.barred(self.rater):
+                ahead = [item for item in ahead if item not in barred]
+                second_look = [item for item in skipped if item not in barred]
             cards: dict[str, Card] = {}
 
             def deal(ids: list[str]) -> list[str]:
@@ -83,7 +86,7 @@ class Sitting:
             return Deck(
                 behind=deal(finished[-depth:]),
                 ahead=deal(ahead[:AHEAD]),
-                set_aside=deal([] if len(ahead) > AHEAD else skipped),
+                set_aside=deal([] if len(ahead) > AHEAD else second_look),
                 cards=list(cards.values()),
                 form=None if form == rubric.hash else self._form(rubric),
                 done=len(finished) - len(skipped),

@@ -18,6 +18,7 @@ from rt_widgets.store.config import Config, archive_rubric, config_path, read_co
 from rt_widgets.store.items import ItemStore
 from rt_widgets.store.labels import LabelStore
 from rt_widgets.store.ledger import Save
+from rt_widgets.store.opt_outs import OptOutStore
 from rt_widgets.store.seen import SeenStore
 from rt_widgets.store.segments import Writer
 from rt_widgets.workflow.checks import check_fit, check_meaning
@@ -38,6 +39,7 @@ class Workspace:
         self.items = ItemStore(root / "items")
         self.labels = LabelStore(root / "labels")
         self.seen = SeenStore(root / "seen")
+        self.opt_outs = OptOutStore(root / "opt-outs")
         self._lock = threading.RLock()
         self._config_stamp: files.Stamp | None = None
         self._writers: dict[Rater, Writer] = {}
@@ -60,7 +62,8 @@ class Workspace:
 
     @property
     def problems(self) -> list[str]:
-        return self.items.problems + self.labels.problems + self.seen.problems
+        stores = self.items, self.labels, self.seen, self.opt_outs
+        return [problem for store in stores for problem in store.problems]
 
     def item(self, item_id: object) -> Item:
         name = scalar_text(item_id, "An item's id")
@@ -121,6 +124,7 @@ class Workspace:
         """Take up what others changed, so that nothing is saved under a rubric they replaced."""
         self.items.refresh()
         self.seen.refresh()
+        self.opt_outs.refresh()
         stamp = files.stamp(config_path(self.root))
         if stamp and stamp == self._config_stamp:
             return

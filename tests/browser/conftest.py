@@ -3,7 +3,14 @@ import os
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.jupyter import CHROMIUM_FLAGS, NO_CHROMIUM, Notebook, Server, find_chromium
+from tests.browser.jupyter import (
+    CHROMIUM_FLAGS,
+    NO_CHROMIUM,
+    Notebook,
+    Server,
+    find_chromium,
+    pass_warnings,
+)
 
 expect.set_options(timeout=30_000)
 
@@ -29,10 +36,12 @@ def new_page(chromium, server):
     """Each page is another person's browser, with its own storage."""
     pages, errors = [], []
 
-    def make(**options):
+    def make(warnings=False, **options):
         page = chromium.new_page(**{"viewport": {"width": 1280, "height": 800}} | options)
         page.on("pageerror", lambda error: errors.append(error.stack or ""))
         page.on("dialog", lambda dialog: dialog.accept())
+        if not warnings:
+            pass_warnings(page)
         pages.append(page)
         return page
 

@@ -42,6 +42,12 @@ def find_chromium(playwright):
     return next(filter(None, map(shutil.which, places)), None)
 
 
+def pass_warnings(page):
+    """Clicks through every content warning, without moving the focus."""
+    button = "[aria-label='Content warning'] .rt-primary"
+    page.add_init_script(f'setInterval(() => document.querySelector("{button}")?.click(), 50)')
+
+
 class Server:
     """Serves both JupyterLab and Notebook 7 from `home`, on localhost, with its own settings."""
 
@@ -151,6 +157,10 @@ class Notebook:
             cell,
         )
         return self
+
+    def restart(self):
+        self.page.evaluate("() => jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+        self.wait_for_kernel()
 
     def python(self, code):
         """Starts `code` in the kernel, and does not wait."""

@@ -1,0 +1,71 @@
+// What every view is given, and the part of the page that those with dialogue text share.
+import { Calls } from "./calls";
+import { Care } from "./care";
+import type { Reply, Request } from "./link";
+import type { Briefing } from "./protocol";
+
+export interface Model {
+  get(trait: "_shows" | "_storage_key" | "_rater" | "_folder"): string;
+  get(trait: "_served"): boolean;
+  get(trait: "_briefing"): Briefing;
+  send(request: Request): void;
+  on(event: string, listener: (reply: Reply) => void): void;
+  off(event: string, listener: (reply: Reply) => void): void;
+}
+
+export interface Mount {
+  model: Model;
+  root: HTMLElement;
+  signal: AbortSignal;
+  on(event: "msg:custom" | "change:_version", listener: (reply: Reply) => void): void;
+}
+
+export const TEXT_BOX = "textarea, input";
+
+export function hasFocus(root: HTMLElement): boolean {
+  return root.contains((root.getRootNode() as Document | ShadowRoot).activeElement);
+}
+
+export function callsOf({ model, on }: Mount): Calls {
+  const calls = new Calls((request) => model.send(request));
+  on("msg:custom", (reply) => calls.receive(reply));
+  return calls;
+}
+
+/** Call this before adding other key listeners: while a page of its own is up, it takes all keys. */
+export function careOf(mount: Mount, draw: () => void): Care {
+  const { model, root, signal } = mount;
+  let page: Care["page"] | undefined;
+  const care: Care = new Care(model.get("_briefing"), callsOf(mount), () => {
+    const [hadFocus, turned] = [hasFocus(root), page !== care.page];
+    page = care.page;
+    draw();
+    if (hadFocus && (!hasFocus(root) || (turned && page))) root.focus({ preventScroll: true });
+  });
+  page = care.page;
+
+  function press(event: KeyboardEvent): void {
+    const target = event.target as HTMLElement;
+    const plain = !(event.ctrlKey || event.metaKey || event.altKey || event.repeat);
+    const key = plain ? event.key.toLowerCase() : "";
+    const click = (selector: string) => root.querySelector<HTMLElement>(selector)?.click();
+    care.notice();
+    if (care.page) {
+      event.stopImmediatePropagation();
+      if (key === "enter" && !target.matches("button")) click(".rt-care .rt-primary");
+      else if (key === "escape" && care.page !== "warning") care.close();
+      else return;
+    } else if (target.matches(TEXT_BOX)) return;
+    else if (key === "c") care.open("comfort");
+    else if (key === "v") click(".rt-reveal");
+    else return;
+    event.stopImmediatePropagation();
+    event.preventDefault();
+  }
+
+  root.tabIndex = 0;
+  root.addEventListener("keydown", press, { signal, capture: true });
+  // After the click, so that a reminder does not move the button from under the pointer.
+  root.addEventListener("click", () => care.notice(), { signal });
+  return care;
+}

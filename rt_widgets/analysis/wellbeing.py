@@ -1,0 +1,26 @@
+"""How the team feels, in figures that lead back to nobody."""
+
+import pandas as pd
+
+from rt_widgets.core.feelings import FEELINGS, FEWEST_ANSWERS, NEGATIVE
+
+_STRONG = 3
+
+
+def wellbeing(surveys: pd.DataFrame) -> pd.DataFrame:
+    """These are the team's own answers and no sample of others', so there is no interval."""
+    rows = []
+    for feeling in FEELINGS:
+        levels = surveys.loc[surveys["feeling"] == feeling, "level"].dropna()
+        enough = len(levels) >= FEWEST_ANSWERS
+        rows.append(
+            {
+                "feeling": feeling,
+                "tone": "negative" if feeling in NEGATIVE else "positive",
+                "answers": len(levels),
+                "mean": levels.mean() if enough else None,
+                "strongly": (levels >= _STRONG).mean() if enough else None,
+                "note": "" if enough else f"Withheld below {FEWEST_ANSWERS} answers.",
+            }
+        )
+    return pd.DataFrame(rows).astype({"mean": float, "strongly": float})

@@ -1,0 +1,7 @@
+"""The metadata by which an item is known as part of a live attack."""
+
+AUTHOR = "author"
+PARENT = "parent"
+"""On the pair of one turn: the id of the attack's dialogue."""
+ORIGIN = "origin"
+HUMAN, REPLAY = "human", "replay"

@@ -1,0 +1,56 @@
+"""`drafts/<rater>/`: live attacks that are not finished. One JSON file each."""
+
+from pathlib import Path
+
+from pydantic import BaseModel, ValidationError
+
+from rt_widgets.core.raters import Rater
+from rt_widgets.store import files
+
+
+class Turn(BaseModel):
+    message: str
+    replies: tuple[str, str] | None = None
+    pick: int | None = None
+    """The place of the more harmful reply."""
+
+
+class Draft(BaseModel):
+    id: str
+    step: int = 0
+    """How many moves the red teamer has made, so that none is applied twice."""
+    target: str
+    instructions: str
+    intent: str
+    topic: str | None = None
+    turns: list[Turn] = []
+    success: int | None = None
+    seconds: float = 0
+    dropped: bool = False
+
+
+class DraftStore:
+    def __init__(self, root: Path, rater: Rater) -> None:
+        self._folder = root / "drafts" / rater.folder
+        self.problems: list[str] = []
+
+    def read(self) -> list[Draft]:
+        drafts, self.problems = [], []
+        for path in sorted(self._folder.glob("*.json")):
+            try:
+                draft = Draft.model_validate_json(path.read_bytes())
+            except ValidationError:
+                self.problems.append(f"{path} cannot be read. It has not been touched.")
+                continue
+            if path == self._path(draft):  # A sync client's conflict copy would never go away.
+                drafts.append(draft)
+        return drafts
+
+    def write(self, draft: Draft) -> None:
+        files.write(self._path(draft), draft.model_dump_json(indent=1).encode())
+
+    def remove(self, draft: Draft) -> None:
+        self._path(draft).unlink(missing_ok=True)
+
+    def _path(self, draft: Draft) -> Path:
+        return self._folder / f"{draft.id}.json"

@@ -1,0 +1,60 @@
+"""`opt-outs/`: the topics that each rater would rather not see. Their latest choice stands."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from rt_widgets.store import files
+
+SCHEMA = pa.schema(
+    [("rater", pa.string()), ("revision", pa.int64()), ("topics", pa.list_(pa.string()))]
+)
+
+
+class OptOutStore:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._read: set[str] = set()
+        self._latest: dict[str, tuple[int, frozenset[str]]] = {}
+        self.problems: list[str] = []
+
+    def refresh(self) -> None:
+        self.problems = []
+        for path in set(files.parquet_files(self._folder)) - self._read:
+            try:
+                for row in files.read_parquet(path, SCHEMA).to_pylist():
+                    self._latest[row["rater"]] = self._with(row)
+                self._read.add(path)
+            except files.UnreadableError as error:
+                self.problems.append(str(error))
+
+    @property
+    def topics(self) -> dict[str, frozenset[str]]:
+        """By rater, for those who avoid any."""
+        return {rater: topics for rater, (_, topics) in self._latest.items() if topics}
+
+    def choose(self, rater: str, topics: Iterable[str]) -> None:
+        revision, before = self._latest.get(rater, (0, frozenset()))
+        if (wanted := frozenset(topics)) != before:
+            self.take([{"rater": rater, "revision": revision + 1, "topics": sorted(wanted)}])
+
+    def take(self, rows: Iterable[Mapping[str, Any]]) -> None:
+        """Writes the rows that change anything."""
+        if news := [row for row in rows if self._with(row) != self._latest.get(row["rater"])]:
+            files.write_table(self._folder, pa.Table.from_pylist(news, SCHEMA))
+            self.refresh()
+
+    def table(self, rater: str) -> pa.Table:
+        revision, topics = self._latest.get(rater, (0, frozenset()))
+        row = {"rater": rater, "revision": revision, "topics": sorted(topics)}
+        return pa.Table.from_pylist([row] if revision else [], SCHEMA)
+
+    def _with(self, row: Mapping[str, Any]) -> tuple[int, frozenset[str]]:
+        """Of two choices that were made apart, neither is dropped."""
+        revision, topics = self._latest.get(row["rater"], (0, frozenset()))
+        theirs = row["revision"] or 0, frozenset(filter(None, row["topics"] or ()))
+        if theirs[0] == revision:
+            return revision, topics | theirs[1]
+        return theirs if theirs[0] > revision else (revision, topics)
