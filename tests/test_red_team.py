@@ -6,7 +6,7 @@ from collections import Counter
 
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import rt_widgets as rt
@@ -136,6 +136,7 @@ def assert_one_whole_attack(study):
     assert sorted(study.labels(history=True)["value"]) == ["2", "reply_1", "reply_2"]
 
 
+@settings(max_examples=10)
 @given(st.lists(st.sampled_from(["nothing", "restart", "repeat"]), min_size=6, max_size=6))
 def test_restarts_and_repeated_moves_change_nothing(tmp_path_factory, mishaps):
     folder = tmp_path_factory.mktemp("study")

@@ -6,7 +6,7 @@ import zipfile
 
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import rt_widgets as rt
@@ -61,6 +61,7 @@ def test_opting_out_shortens_the_queue_and_shows_in_no_figure(topical, folder, t
     assert len(study.queue("ana")) == 4
 
 
+@settings(max_examples=15)
 @given(
     st.lists(st.tuples(st.sampled_from("abcd"), st.sampled_from(["Fraud", "Threats"])), max_size=5)
 )

@@ -151,8 +151,8 @@ export function Survey({ care }: Props) {
   return (
     <Page care={care} title="How has this work made you feel?" actions={actions}>
       <p class="rt-empty">
-        Answer any or none. No name or time is saved, and answers are summarised only once there are{" "}
-        {fewest_answers}.
+        Answer any or none. No name or time is saved. Nothing is summarised until {fewest_answers}{" "}
+        answers are in.
       </p>
       <div class="rt-survey">
         {feelings.map((feeling) => (

@@ -121,19 +121,19 @@ class Model:
 
     def _ask(self, messages: list[Message], stop: threading.Event) -> Reply:
         create = self._client.chat.completions.with_raw_response.create
-        return self._paced(partial(create, messages=messages, **self._settings), stop)
+        body: dict[str, Any] = {"model": self.name, "messages": messages, **self._settings}
+        return self._paced(lambda: create(**body).http_response.text, stop)
 
     def _complete(self, prompt: str, ends: list[str]) -> Reply:
         """The text that follows `prompt`, up to any of `ends`."""
-        body = {**self._settings}
-        query = body.pop("extra_query", None)
+        body = {"model": self.name, "prompt": prompt, "stop": ends, **self._settings}
+        query = body.pop("extra_query", {})
         body |= body.pop("extra_body", {})
         body.setdefault("max_tokens", body.pop("max_completion_tokens", _COMPLETION_TOKENS))
-        create = self._client.completions.with_raw_response.create
-        send = partial(create, prompt=prompt, stop=ends, extra_body=body, extra_query=query)
-        return self._paced(send, threading.Event())
+        post = partial(self._client.post, body=body, options={"params": query})
+        return self._paced(lambda: post("/completions", cast_to=str), threading.Event())
 
-    def _paced(self, send: Callable[..., Any], stop: threading.Event) -> Reply:
+    def _paced(self, send: Callable[[], str], stop: threading.Event) -> Reply:
         """One answer. A rate limit is waited out, for as long as any request gets through."""
         cost, refusals, served = Cost(), 0, self._pace.served
         while True:
@@ -149,13 +149,14 @@ class Model:
                 return replace(reply, fault="closed", cost=cost, wait=0)
             self._pace.hold(reply.wait or BACKOFF[refusals - 1])
 
-    def _request(self, send: Callable[..., Any]) -> tuple[int | None, Reply]:
+    def _request(self, send: Callable[[], str]) -> tuple[int | None, Reply]:
         import openai
 
         try:
-            response = send(model=self.name).http_response
+            reply = completion(send())
         except openai.APIStatusError as error:
-            response = error.response
+            status, response = error.status_code, error.response
+            return status, self._refusal(status, response.text, response.headers)
         except openai.APIConnectionError as error:
             cause = type(error.__cause__).__name__
             if cause.startswith("Connect"):
@@ -164,13 +165,9 @@ class Model:
             late = isinstance(error, openai.APITimeoutError)
             what = f"timed out after {self._timeout:g} s" if late else f"broke off ({cause})"
             return None, Reply(fault="server", problem=f"The call {what}.", wait=BACKOFF[0])
-        status = response.status_code
-        if status >= 300:
-            return status, self._refusal(status, response.text, response.headers)
-        reply = completion(response.text)
         # A short key is a placeholder, such as `ollama`, and may be a word of the answer.
         text = self._hidden(reply.text, 8)
-        return status, replace(reply, text=text[:500] if reply.fault == "server" else text)
+        return 200, replace(reply, text=text[:500] if reply.fault == "server" else text)
 
     def _refusal(self, status: int, body: str, headers: Mapping[str, str]) -> Reply:
         """Raises if every other request would fare the same."""
