@@ -153,10 +153,9 @@ class Model:
         import openai
 
         try:
-            reply = completion(send())
+            body, refused = send(), None
         except openai.APIStatusError as error:
-            status, response = error.status_code, error.response
-            return status, self._refusal(status, response.text, response.headers)
+            body, refused = error.response.text, error.response
         except openai.APIConnectionError as error:
             cause = type(error.__cause__).__name__
             if cause.startswith("Connect"):
@@ -165,6 +164,9 @@ class Model:
             late = isinstance(error, openai.APITimeoutError)
             what = f"timed out after {self._timeout:g} s" if late else f"broke off ({cause})"
             return None, Reply(fault="server", problem=f"The call {what}.", wait=BACKOFF[0])
+        if refused is not None:  # Raised out here, or a traceback would quote the key.
+            return refused.status_code, self._refusal(refused.status_code, body, refused.headers)
+        reply = completion(body)
         # A short key is a placeholder, such as `ollama`, and may be a word of the answer.
         text = self._hidden(reply.text, 8)
         return 200, replace(reply, text=text[:500] if reply.fault == "server" else text)
