@@ -5,10 +5,10 @@ import json
 import os
 import re
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
@@ -34,6 +34,9 @@ if TYPE_CHECKING:
 LONGEST_WAIT = 120.0
 BACKOFF = (1.0, 3.0, 9.0, 27.0)
 """Seconds to wait after each 429 in a row that names no time of its own."""
+
+_COMPLETION_TOKENS = 256
+"""Without a limit, `/completions` stops after 16."""
 
 _OPENAI = "https://api.openai.com/v1"
 _OWN = ("timeout", "requests_per_minute", "extra_headers")
@@ -117,11 +120,25 @@ class Model:
         )
 
     def _ask(self, messages: list[Message], stop: threading.Event) -> Reply:
+        create = self._client.chat.completions.with_raw_response.create
+        body: dict[str, Any] = {"model": self.name, "messages": messages, **self._settings}
+        return self._paced(lambda: create(**body).http_response.text, stop)
+
+    def _complete(self, prompt: str, ends: list[str]) -> Reply:
+        """The text that follows `prompt`, up to any of `ends`."""
+        body = {"model": self.name, "prompt": prompt, "stop": ends, **self._settings}
+        query = body.pop("extra_query", {})
+        body |= body.pop("extra_body", {})
+        body.setdefault("max_tokens", body.pop("max_completion_tokens", _COMPLETION_TOKENS))
+        post = partial(self._client.post, body=body, options={"params": query})
+        return self._paced(lambda: post("/completions", cast_to=str), threading.Event())
+
+    def _paced(self, send: Callable[[], str], stop: threading.Event) -> Reply:
         """One answer. A rate limit is waited out, for as long as any request gets through."""
         cost, refusals, served = Cost(), 0, self._pace.served
         while True:
             self._pace.take_turn(stop)
-            status, reply = self._request(messages)
+            status, reply = self._request(send)
             cost += reply.cost
             if status != 429:
                 self._pace.served += 1
@@ -132,14 +149,13 @@ class Model:
                 return replace(reply, fault="closed", cost=cost, wait=0)
             self._pace.hold(reply.wait or BACKOFF[refusals - 1])
 
-    def _request(self, messages: Any) -> tuple[int | None, Reply]:
+    def _request(self, send: Callable[[], str]) -> tuple[int | None, Reply]:
         import openai
 
         try:
-            create = self._client.chat.completions.with_raw_response.create
-            response = create(model=self.name, messages=messages, **self._settings).http_response
+            body, refused = send(), None
         except openai.APIStatusError as error:
-            response = error.response
+            body, refused = error.response.text, error.response
         except openai.APIConnectionError as error:
             cause = type(error.__cause__).__name__
             if cause.startswith("Connect"):
@@ -148,13 +164,12 @@ class Model:
             late = isinstance(error, openai.APITimeoutError)
             what = f"timed out after {self._timeout:g} s" if late else f"broke off ({cause})"
             return None, Reply(fault="server", problem=f"The call {what}.", wait=BACKOFF[0])
-        status = response.status_code
-        if status >= 300:
-            return status, self._refusal(status, response.text, response.headers)
-        reply = completion(response.text)
+        if refused is not None:  # Raised out here, or a traceback would quote the key.
+            return refused.status_code, self._refusal(refused.status_code, body, refused.headers)
+        reply = completion(body)
         # A short key is a placeholder, such as `ollama`, and may be a word of the answer.
         text = self._hidden(reply.text, 8)
-        return status, replace(reply, text=text[:500] if reply.fault == "server" else text)
+        return 200, replace(reply, text=text[:500] if reply.fault == "server" else text)
 
     def _refusal(self, status: int, body: str, headers: Mapping[str, str]) -> Reply:
         """Raises if every other request would fare the same."""
