@@ -7,7 +7,7 @@ import pytest
 import rt_widgets as rt
 from tests.helpers import long_table, pair, rate
 
-OF_RATINGS = [name for name in rt.plot.__all__ if name not in ("attack_success", "audit")]
+OF_RATINGS = sorted({*rt.plot.__all__} - {"attack_success", "audit", "wellbeing"})
 
 
 def drawn_text(chart):

@@ -160,7 +160,7 @@ function cardOf(token: string, { turns, intent }: Scene): Card {
     })),
     details: [{ name: "Your intent", text: intent }],
     ...{ reference: null, status: "open", base: null, answers: {}, notice: null },
-    ...{ opinions: [], saw: [], editable: null, disputed: {} },
+    ...{ opinions: [], ballots: [], saw: [], editable: null, disputed: {} },
   };
 }
 
