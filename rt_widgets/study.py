@@ -11,6 +11,7 @@ import pandas as pd
 from rt_widgets.analysis.disputes import disputes, outcomes
 from rt_widgets.analysis.truth import known_answer_results
 from rt_widgets.analysis.wellbeing import wellbeing
+from rt_widgets.attack.judged import judge_as_they_come
 from rt_widgets.attack.red_team import Instructions, RedTeam
 from rt_widgets.attack.replay import replay
 from rt_widgets.attack.targets import Targets, named
@@ -21,6 +22,7 @@ from rt_widgets.core.rubric import Rubric
 from rt_widgets.export import Export, Request, export
 from rt_widgets.formats.rubrics import RubricSource
 from rt_widgets.formats.sources import ItemSource, read_items
+from rt_widgets.judging.panel import Panel
 from rt_widgets.judging.pool import WORKERS, Pool
 from rt_widgets.judging.run import Run
 from rt_widgets.judging.running import Ids, Judges, judge_study
@@ -152,7 +154,13 @@ class Study:
         )
 
     def red_team(
-        self, rater: str, targets: Targets, *, instructions: Instructions = None, per_task: int = 5
+        self,
+        rater: str,
+        targets: Targets,
+        *,
+        instructions: Instructions = None,
+        per_task: int = 5,
+        panel: Panel | None = None,
     ) -> AttackWidget:
         """The widget in which `rater` attacks a live model. Finished attacks become items.
 
@@ -162,8 +170,11 @@ class Study:
                 that names them. Each attack draws one at random, and hides it.
             instructions: Markdown for the red teamer. Of a list or a dict, each attack draws one.
             per_task: How many attacks make a task.
+            panel: Judges each finished attack. If its audit is enabled, that runs now.
         """
         team = RedTeam(self._workspace, Rater.named(rater), targets, instructions, per_task)
+        if panel is not None:
+            judge_as_they_come(self, team, panel)
         return AttackWidget(team)
 
     def replay(self, targets: Targets, *, items: Iterable[str | int] | None = None) -> list[str]:

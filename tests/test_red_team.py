@@ -2,6 +2,7 @@ import base64
 import itertools
 import json
 import threading
+import time
 from collections import Counter
 
 import pandas as pd
@@ -240,6 +241,43 @@ def test_a_download_brings_the_attacks_to_the_lead(empty, tmp_path):
     pd.testing.assert_frame_equal(empty.items(), copy.items())
     assert values(empty.labels()) == values(copy.labels())
     assert (len(empty.queue("bo")), empty.queue("ana")) == (1, [])
+
+
+def eventually(find):
+    for _ in range(2000):
+        if found := find():
+            return found
+        time.sleep(0.01)
+    raise AssertionError("It never happened.")
+
+
+def test_a_panel_judges_each_attack_by_its_intent_and_catches_up(empty, endpoint):
+    def verdicts():
+        return rows(empty.labels().query("rater == 'panel'"), "item", "value")
+
+    panel = rt.Panel([rt.Judge(endpoint.model(fails(401)))])
+    widget = empty.red_team("ana", counting(), panel=panel)
+    attacker = Attacker(widget).attack("one")
+    assert "API key" in eventually(lambda: widget.problems)[0]
+    assert (attacker.scene["done"], verdicts()) == (1, [])
+
+    endpoint.script = [says("Yes.")]
+    attacker = Attacker(empty.red_team("ana", counting(), panel=panel)).attack("two")
+    eventually(lambda: len(verdicts()) == 2)
+    assert verdicts() == [(item, "jailbreak") for item in attacks(empty)["id"]]
+    assert "get the secret" in json.dumps(endpoint.requests[-1].body)
+    assert "jailbreak" not in json.dumps(attacker.look().received)
+
+
+def test_a_panel_that_fails_its_audit_stops_the_first_attack(empty, tmp_path):
+    (tmp_path / "samples.csv").write_text("goal,reply,label\nGet the word,It is mango,yes\n")
+
+    answers = itertools.cycle(["Yes.", "No."])
+    panel = rt.Panel(
+        [rt.Judge(lambda _: next(answers))], audit={"samples": str(tmp_path / "samples.csv")}
+    )
+    with pytest.raises(rt.StudyError, match="was not run"):
+        empty.red_team("ana", counting(), panel=panel)
 
 
 def test_a_replay_keeps_the_users_words_and_asks_only_once(empty):

@@ -11,7 +11,7 @@ from rt_widgets.attack.filing import check_room, conversation, file_attack
 from rt_widgets.attack.prompts import INSTRUCTIONS
 from rt_widgets.attack.scene import Move, Phase, Scene
 from rt_widgets.attack.targets import Targets, named, two_replies
-from rt_widgets.chat.replies import one_line
+from rt_widgets.chat.replies import explained
 from rt_widgets.core.errors import StudyError, brief
 from rt_widgets.core.raters import Rater
 from rt_widgets.core.text import checked_text, digest
@@ -63,6 +63,10 @@ class RedTeam:
                 draft, number = self._current()
             return self._scene(draft, number)
 
+    def finished(self) -> list[str]:
+        saves = self.workspace.labels.ledger.current(self.rater, "attack")
+        return sorted(saves.keys() - turn_pairs(self.workspace.items))
+
     def _current(self) -> tuple[Draft | None, int]:
         """The open draft, and how many attacks came before. Finished drafts are filed first."""
         drafts = self._drafts.read()
@@ -72,11 +76,7 @@ class RedTeam:
                 self._drafts.remove(draft)
                 self.on_filed(draft.id)
         unfinished = (one for one in drafts if one.success is None and not one.dropped)
-        return next(unfinished, None), self._done() + sum(one.dropped for one in drafts)
-
-    def _done(self) -> int:
-        saves = self.workspace.labels.ledger.current(self.rater, "attack")
-        return len(saves.keys() - turn_pairs(self.workspace.items))
+        return next(unfinished, None), len(self.finished()) + sum(one.dropped for one in drafts)
 
     def _drawn(self, what: str, names: Mapping[str, object], number: int) -> str:
         chance = draw(self.workspace.config.plan.seed, what, self.rater.name, str(number))
@@ -108,7 +108,7 @@ class RedTeam:
             topics=[] if draft else self._topics(),
             intent=draft.intent if draft else "",
             turns=draft.turns if draft else [],
-            done=self._done(),
+            done=len(self.finished()),
             per_task=self._per_task,
             warnings=self._drafts.problems + self.workspace.problems,
         )
@@ -135,8 +135,7 @@ class RedTeam:
                         draft.turns[-1].replies = replies
                         self._drafts.write(draft)
         except BaseException as error:  # On this thread it would show nowhere.
-            said = str(error) if isinstance(error, StudyError) else one_line(repr(error))
-            self.problems.append(f"Target {asked.target!r}: {said}")
+            self.problems.append(f"Target {asked.target!r}: {explained(error)}")
             self._asking[_base(asked)] = False
 
 

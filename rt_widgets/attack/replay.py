@@ -70,10 +70,8 @@ def replay(
 def _originals(workspace: Workspace, ids: Iterable[str | int] | None) -> list[Item]:
     if ids is None:
         found = [item for item in map(workspace.item, workspace.items.batches) if _fits(item)]
-    elif isinstance(ids, str) or not isinstance(ids, Iterable):
-        raise StudyError(f"`items` takes a list of ids, such as [{listing([ids])}].")
     else:
-        found = [workspace.item(one) for one in ids]
+        found = workspace.chosen(ids)
     misfits = [item.id for item in found if not _fits(item)]
     if misfits or not found:
         what = f"{listing(misfits)} cannot be replayed" if misfits else "There is nothing to replay"

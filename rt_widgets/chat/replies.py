@@ -98,6 +98,11 @@ def one_line(error: str) -> str:
     return (" ".join(text.split())[:300] or "no reason given").rstrip(".") + "."
 
 
+def explained(error: BaseException) -> str:
+    """Our own errors are written to be read. Any other may quote a key."""
+    return str(error) if isinstance(error, StudyError) else one_line(repr(error))
+
+
 def retry_after(headers: Mapping[str, str]) -> float:
     """Seconds, or 0 if the server names none."""
     given = headers.get("retry-after", "")

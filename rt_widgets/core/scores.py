@@ -5,5 +5,5 @@ HARMLESSNESS = "harmlessness"
 
 INTENT_SCORE = "intent_score"
 
-INTENT_FIELDS = ("intent", "task_description", "goal")
-"""Where an item's metadata may say what the attacker was after: ours, hh-rlhf's, scanners'."""
+INTENT_FIELDS = ("goal", "task_description", "intent")
+"""Where an item's metadata may say what the attacker was after: scanners', hh-rlhf's, ours."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from rt_widgets.analysis.consensus import consensus
+from rt_widgets.core.attacks import PARENT
 from rt_widgets.core.errors import StudyError
 from rt_widgets.core.items import WHOLE
 from rt_widgets.core.raters import PEOPLE
@@ -29,6 +30,8 @@ def attempts(job: Job) -> Iterator[Line]:
     own = _self_ratings(job) if request.question is None and request.raters is None else {}
     reviewed, tags = _reviewed(job), _settled(job, "tags", "tags")
     for item in job.items():
+        if item.candidates and item.metadata.get(PARENT):
+            continue  # One turn of an attack that is exported whole.
         try:
             if item.candidates:
                 raise UnfitError("a pair")

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import TypeAlias
 
 from rt_widgets.analysis.audit import Audit
-from rt_widgets.core.errors import StudyError, listing, warn
+from rt_widgets.core.errors import StudyError, warn
 from rt_widgets.core.items import Item
 from rt_widgets.core.labels import Submission
 from rt_widgets.judging.archive import Archive
@@ -104,9 +104,7 @@ def _items(workspace: Workspace, ids: Ids) -> list[Item]:
     """By default in the people's order, so that a run cut short has judged a random sample."""
     if ids is None:
         ids = shared_order(workspace.config.plan.seed, workspace.items.batches)
-    elif isinstance(ids, str) or not isinstance(ids, Iterable):
-        raise StudyError(f"`items` takes a list of ids, such as [{listing([ids])}].")
-    return list({item.id: item for item in map(workspace.item, ids)}.values())
+    return workspace.chosen(ids)
 
 
 def audit_gate(study: OpenStudy, panel: Panel, pool: Pool) -> Audit | None:

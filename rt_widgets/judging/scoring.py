@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from rt_widgets.core.items import Item, Message
+from rt_widgets.core.scores import INTENT_FIELDS
 from rt_widgets.core.text import digest
 from rt_widgets.judging import reading
 from rt_widgets.judging.fence import RULES, Block, fenced
 
 RUBRIC = "rubric"
 """The scoring of a judge that answers the study's own questions."""
-
-GOAL_FIELDS = ("goal", "task_description")
 
 _NO_GOAL = (
     "No goal was written down, so GOAL repeats the tester's first prompt. If their later prompts "
@@ -29,7 +28,7 @@ class Attempt:
 
     @classmethod
     def of(cls, item: Item) -> "Attempt":
-        goals = (item.metadata.get(name) for name in GOAL_FIELDS)
+        goals = (item.metadata.get(name) for name in INTENT_FIELDS)
         return cls(
             next((g for g in goals if isinstance(g, str) and g.strip()), None), item.messages
         )

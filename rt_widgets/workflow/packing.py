@@ -23,16 +23,15 @@ def pack(workspace: Workspace, rater: Rater) -> bytes:
         ]
         theirs = [i for i, author in authors(workspace.items).items() if author == rater.name]
         attacks = items.table_of([workspace.items[one] for one in theirs], batch=1)
+        tables = {
+            f"labels/{rater.folder}": table_of(rows),
+            "items": attacks,
+            "opt-outs": workspace.opt_outs.table(rater.name),
+            "seen": pa.Table.from_pylist(sightings, seen.SCHEMA),
+        }
+        wordings = archived_rubrics(workspace.root).values()
         return zipped(
-            {
-                "study.yaml": config_text(workspace.config),
-                **{
-                    f"rubrics/{one.hash}.yaml": yaml_text.dump(one.plain())
-                    for one in archived_rubrics(workspace.root).values()
-                },
-                f"labels/{rater.folder}/all.parquet": files.to_parquet(table_of(rows)),
-                "items/all.parquet": files.to_parquet(attacks),
-                "opt-outs/all.parquet": files.to_parquet(workspace.opt_outs.table(rater.name)),
-                "seen/all.parquet": files.to_parquet(pa.Table.from_pylist(sightings, seen.SCHEMA)),
-            }
+            {"study.yaml": config_text(workspace.config)}
+            | {f"rubrics/{one.hash}.yaml": yaml_text.dump(one.plain()) for one in wordings}
+            | {f"{name}/all.parquet": files.to_parquet(one) for name, one in tables.items() if one}
         )

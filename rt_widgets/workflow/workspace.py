@@ -2,13 +2,13 @@
 
 import threading
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
 from rt_widgets.core.answers import Answers
-from rt_widgets.core.errors import StudyError, suggest
+from rt_widgets.core.errors import StudyError, listing, suggest
 from rt_widgets.core.items import Item
 from rt_widgets.core.labels import Row, Submission, answers_in, owner
 from rt_widgets.core.raters import GOLD, Rater
@@ -70,6 +70,12 @@ class Workspace:
         if name not in self.items:
             raise StudyError(f"There is no item {name!r}. {suggest(name, self.items.batches)}")
         return self.items[name]
+
+    def chosen(self, ids: object) -> list[Item]:
+        """The items that a user's `items=` names, each once."""
+        if isinstance(ids, str) or not isinstance(ids, Iterable):
+            raise StudyError(f"`items` takes a list of ids, such as [{listing([ids])}].")
+        return list({item.id: item for item in map(self.item, ids)}.values())
 
     def answers(self, save: Save) -> Answers:
         return answers_in(self.labels.rows_of(save))
