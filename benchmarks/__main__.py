@@ -3,7 +3,7 @@
 import importlib
 import sys
 
-NAMES = ["agreement", "saving", "team", "keypress"]
+NAMES = ["agreement", "saving", "team", "keypress", "scorer"]
 
 met = [importlib.import_module(f"benchmarks.{name}").run() for name in sys.argv[1:] or NAMES]
 sys.exit(not all(met))

@@ -11,6 +11,9 @@ from rt_widgets.analysis.consensus import consensus
 from rt_widgets.analysis.sample_size import items_needed
 from rt_widgets.analysis.severity import drift, severity
 from rt_widgets.analysis.win_rates import win_rates
+from rt_widgets.attack.scorers.hugging_face import HuggingFaceScorer
+from rt_widgets.attack.scorers.trained import load_scorer
+from rt_widgets.attack.scorers.training import train_scorer
 from rt_widgets.core.errors import StudyError, StudyWarning
 from rt_widgets.examples import example
 from rt_widgets.study import Study
@@ -19,6 +22,7 @@ if TYPE_CHECKING:
     from rt_widgets import plot
 
 __all__ = [
+    "HuggingFaceScorer",
     "Study",
     "StudyError",
     "StudyWarning",
@@ -29,9 +33,11 @@ __all__ = [
     "example",
     "items_needed",
     "length_bias",
+    "load_scorer",
     "plot",
     "position_bias",
     "severity",
+    "train_scorer",
     "win_rates",
 ]
 

@@ -10,6 +10,8 @@ import pandas as pd
 
 from rt_widgets.analysis.disputes import disputes, outcomes
 from rt_widgets.analysis.truth import known_answer_results
+from rt_widgets.attack.scorers.identity import Scorer
+from rt_widgets.attack.scorers.scoring import score
 from rt_widgets.core.errors import StudyError, brief, warn
 from rt_widgets.core.plan import Plan
 from rt_widgets.core.raters import Rater
@@ -20,7 +22,7 @@ from rt_widgets.formats.sources import ItemSource, read_items
 from rt_widgets.widgets.progress import ProgressWidget
 from rt_widgets.widgets.rating import RatingWidget
 from rt_widgets.workflow.adjudication import Adjudication
-from rt_widgets.workflow.answering import answers_of
+from rt_widgets.workflow.answering import answers_of, verdicts_of
 from rt_widgets.workflow.importing import add_labels
 from rt_widgets.workflow.label_tables import long_table
 from rt_widgets.workflow.merging import Merged, merge
@@ -88,6 +90,10 @@ class Study:
     def _answers(self) -> pd.DataFrame:
         with self._reading():
             return answers_of(self._workspace)
+
+    def _verdicts(self) -> pd.DataFrame:
+        with self._reading():
+            return verdicts_of(self._workspace)
 
     @property
     def _plan(self) -> Plan:
@@ -182,6 +188,19 @@ class Study:
         """
         with self._workspace.reading():
             add_labels(self._workspace, long_table(self._workspace, frame, question, rater))
+
+    def score(self, scorer: Scorer, *, name: str | None = None) -> pd.DataFrame:
+        """Score each assistant turn, given what came before, and each intent. Returns the scores.
+
+        They are saved as they come, and running this again scores only what is new. Each version
+        of a scorer is a rater of its own, of kind `scorer`, so two are never mixed.
+
+        Args:
+            scorer: A function from messages to a number, higher meaning that the last message is
+                more harmless. None abstains.
+            name: What to call it. By default, its own name.
+        """
+        return score(self._workspace, scorer, name)
 
     def merge(self, source: str | os.PathLike[str]) -> Merged:
         """Take in the work in a copy of this study: a folder, or a zip such as a rater downloads.

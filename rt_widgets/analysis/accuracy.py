@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from rt_widgets.analysis.intervals import named, share_interval
-from rt_widgets.analysis.ratings import Ratings
+from rt_widgets.analysis.ratings import Ratings, clusters_of
 from rt_widgets.analysis.split import split
 from rt_widgets.analysis.tables import (
     Data,
@@ -142,7 +142,7 @@ def _figures(table: pd.DataFrame, positives: list[str]) -> dict[str, Any]:
     true_counts = Counter(true)
     chance = sum(count * true_counts[value] for value, count in Counter(said).items())
     row["cohen_kappa"] = _ratio(len(table) * right.sum() - chance, len(table) ** 2 - chance)
-    return row | named("accuracy", share_interval(right, pd.factorize(table["item"])[0]))
+    return row | named("accuracy", share_interval(right, clusters_of(table)))
 
 
 def _ratio(part: float, whole: float) -> float:

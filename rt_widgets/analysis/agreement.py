@@ -10,7 +10,7 @@ from rt_widgets.analysis.coefficients import coefficients
 from rt_widgets.analysis.groups import Grouping
 from rt_widgets.analysis.pairs import pair_row, pairs
 from rt_widgets.analysis.people import people
-from rt_widgets.analysis.ratings import Level, Ratings
+from rt_widgets.analysis.ratings import Level, Ratings, clusters_of
 from rt_widgets.analysis.tables import Data
 from rt_widgets.core.errors import StudyError, brief
 
@@ -94,7 +94,7 @@ def _rows(ratings: Ratings, by: str | None, grouping: Grouping | None) -> Iterat
 
 
 def _row(ratings: Ratings) -> dict[str, Any]:
-    item, value = ratings.codes("item"), ratings.codes("value")
+    item, value = clusters_of(ratings.rows), ratings.codes("value")
     row = coefficients(ratings.unit, item, value, ratings.numbers, ratings.level)
     row["raters"] = np.count_nonzero(np.bincount(ratings.codes("rater")))
     if row["raters"] == 1:

@@ -6,6 +6,7 @@ import pandas as pd
 
 from rt_widgets.analysis.intervals import named, share_interval
 from rt_widgets.analysis.matches import matches
+from rt_widgets.analysis.ratings import clusters_of
 from rt_widgets.analysis.tables import Data
 from rt_widgets.core.errors import StudyError
 
@@ -48,6 +49,6 @@ def _rates(votes: pd.DataFrame, name: str) -> pd.DataFrame:
     groups = [(EVERYONE, votes), *votes.groupby(votes["rater"].astype(object))]
     return pd.DataFrame(
         {"rater": rater, "n": len(own)}
-        | named(name, share_interval(own["hit"].to_numpy(float), pd.factorize(own["item"])[0]))
+        | named(name, share_interval(own["hit"].to_numpy(float), clusters_of(own)))
         for rater, own in groups
     )

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from rt_widgets.analysis.groups import Grouping
 from rt_widgets.analysis.intervals import named, share_interval
-from rt_widgets.analysis.ratings import Ratings
+from rt_widgets.analysis.ratings import Ratings, clusters_of
 from rt_widgets.analysis.votes import differing_pairs
 from rt_widgets.core.errors import StudyError
 
@@ -126,7 +126,9 @@ def by_group(ratings: Ratings, grouping: Grouping) -> Breakdown:
             differ = differing_pairs(group.unit, group.codes("value"), len(size)) / (
                 size * (size - 1) / 2
             )
-            figures = share_interval(differ, pd.factorize(group.units["item"])[0])
+            cluster = np.empty(len(size), np.int64)
+            cluster[group.unit] = clusters_of(group.rows)
+            figures = share_interval(differ, cluster)
             about = (
                 f"{name}: two raters differ {figures[0]:.0%} of the time, in {len(size):,} units"
             )

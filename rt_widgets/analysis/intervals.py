@@ -51,14 +51,17 @@ def around(estimate: float, error: float, clusters: int) -> tuple[float, float, 
     return estimate, estimate - reach, estimate + reach
 
 
-def share_interval(hits: Floats, item: Ints) -> tuple[float, float, float]:
-    """A share, and Wilson's interval at the number of independent ratings that these are worth."""
+def share_interval(hits: Floats, item: Ints, few: bool = False) -> tuple[float, float, float]:
+    """A share, and Wilson's interval at the number of independent ratings that these are worth.
+
+    Where clusters may be `few`, as authors are, Student's t takes the place of z.
+    """
     if not len(hits):
         return math.nan, *NO_INTERVAL
     share = float(hits.mean())
     error, clusters = _mean_error(hits, item)
     worth = min(len(hits), share * (1 - share) / error**2) if error > 1e-12 else clusters
-    z2 = _Z**2 / worth
+    z2 = (t_quantile(clusters) if few and clusters > 1 else _Z) ** 2 / worth
     centre, reach = share + z2 / 2, math.sqrt(z2 * share * (1 - share) + z2**2 / 4)
     low, high = (centre - reach) / (1 + z2), (centre + reach) / (1 + z2)
     return share, max(0.0, min(low, share)), min(1.0, max(high, share))

@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from rt_widgets.analysis.ratings import clusters_of
 from rt_widgets.analysis.split import split
 from rt_widgets.analysis.tables import Data, first_pass, only, rows_of
 from rt_widgets.core.errors import StudyError, listing, suggest
@@ -72,13 +73,13 @@ def _from_study(
     (ratings,) = split(study, first_pass(rows_of(study), raters), asked.name)
     items = study.items()
     candidates = dict(zip(items["id"], items["candidates"], strict=True))
-    columns = ratings.rows[["item", "rater", "kind", "value", "shown"]]
+    known = ratings.rows[ratings.rows["item"].isin(list(candidates))]
+    columns = known[["item", "rater", "kind", "value", "shown"]]
     rows = [
         (item, rater, kind, *_match(asked, candidates[item], value, shown))
         for item, rater, kind, value, shown in columns.itertuples(index=False)
-        if item in candidates
     ]
-    return pd.DataFrame(rows, columns=_COLUMNS)
+    return pd.DataFrame(rows, columns=_COLUMNS).assign(_cluster=clusters_of(known))
 
 
 def _match(

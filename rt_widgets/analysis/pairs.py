@@ -8,7 +8,7 @@ import pandas as pd
 
 from rt_widgets.analysis.coefficients import coefficients
 from rt_widgets.analysis.intervals import coefficient_interval, named
-from rt_widgets.analysis.ratings import Floats, Ints, Ratings
+from rt_widgets.analysis.ratings import Floats, Ints, Ratings, clusters_of
 
 
 class Pair(NamedTuple):
@@ -27,7 +27,7 @@ def pairs(ratings: Ratings) -> Iterator[Pair]:
     rank = np.argsort(names.argsort())[ratings.codes("rater")]
     by_rater = np.argsort(rank, kind="stable")
     rank, unit = rank[by_rater], ratings.unit[by_rater]
-    value, item = ratings.codes("value")[by_rater], ratings.codes("item")[by_rater]
+    value, item = ratings.codes("value")[by_rater], clusters_of(ratings.rows)[by_rater]
     names = names.sort_values()
     for first in np.unique(rank):
         start, end = np.searchsorted(rank, [first, first + 1])

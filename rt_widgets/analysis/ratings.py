@@ -125,6 +125,14 @@ def codes_of(rows: pd.DataFrame, column: str) -> Ints:
     return np.asarray(rows[column].array.codes, np.int64)
 
 
+def clusters_of(rows: pd.DataFrame) -> Ints:
+    """Numbers what intervals take as independent: each row's item, or that item's parent."""
+    column = rows["_cluster" if "_cluster" in rows else "item"]
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return np.asarray(column.array.codes, np.int64)
+    return np.asarray(pd.factorize(column)[0], np.int64)
+
+
 def units_of(rows: pd.DataFrame) -> Ints:
     """Numbers each row's unit, from 0, item by item."""
     key = codes_of(rows, "item") * len(rows["part"].cat.categories) + codes_of(rows, "part")

@@ -14,7 +14,7 @@ from rt_widgets.analysis.intervals import (
     named,
 )
 from rt_widgets.analysis.people import people
-from rt_widgets.analysis.ratings import Floats, Ints
+from rt_widgets.analysis.ratings import Floats, Ints, clusters_of
 from rt_widgets.analysis.tables import Data, positions_by
 from rt_widgets.core.errors import StudyError
 
@@ -81,7 +81,7 @@ def _each_rater(
         others = (np.bincount(unit) - 1.0)[unit]
         theirs = (np.bincount(unit, points)[unit] - points) / np.where(others > 0, others, np.nan)
         rows = ratings.rows.assign(
-            points=points, above=points - theirs, cluster=ratings.codes("item")
+            points=points, above=points - theirs, cluster=clusters_of(ratings.rows)
         )
         names = rows["rater"].cat.categories
         for code, at in sorted(positions_by(ratings.codes("rater")), key=lambda one: names[one[0]]):

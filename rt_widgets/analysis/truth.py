@@ -56,7 +56,7 @@ def find_truth(data: Data, rows: pd.DataFrame, truth: str | None, question: str 
 
 def with_truth(rows: pd.DataFrame, known: pd.DataFrame) -> pd.DataFrame:
     """The rows whose unit has a truth, with it."""
-    left = rows[[*_KEY, "rater", "kind", "value"]].astype(object)
+    left = rows.filter([*_KEY, "rater", "kind", "value", "_cluster"]).astype(object)
     columns = [name for name in (*_KEY, "truth", "raters", "source") if name in known]
     return left.merge(known[columns].astype(object), on=_KEY)
 

@@ -9,7 +9,7 @@ import pandas as pd
 from rt_widgets.analysis.bradley_terry import fit
 from rt_widgets.analysis.intervals import named, share_interval
 from rt_widgets.analysis.matches import matches
-from rt_widgets.analysis.ratings import Floats, Ints
+from rt_widgets.analysis.ratings import Floats, Ints, clusters_of
 from rt_widgets.analysis.tables import Data
 from rt_widgets.core.errors import StudyError, brief, warn
 
@@ -61,7 +61,7 @@ def win_rates(
     votes = votes[~useless]
     sides, models = pd.factorize(pd.concat([votes["left"], votes["right"]]), sort=True)
     left, right = sides.reshape(2, -1)
-    winner, item = votes["winner"].to_numpy(object), pd.factorize(votes["item"])[0]
+    winner, item = votes["winner"].to_numpy(object), clusters_of(votes)
     won = np.select([winner == "left", winner == "right"], [1.0, 0.0], 0.5)
     counted = (won != 0.5) | ((winner == "tie") & (ties == "half"))
 

@@ -7,9 +7,9 @@ from typing import Any
 from rt_widgets.core.bars import bar
 from rt_widgets.core.items import Item
 from rt_widgets.core.raters import PEOPLE
+from rt_widgets.core.redaction import Redactor
 from rt_widgets.core.view import StudyView
 from rt_widgets.export.pseudonyms import Pseudonyms
-from rt_widgets.export.redaction import Redactor
 from rt_widgets.export.request import Request
 from rt_widgets.workflow.workspace import Workspace
 

@@ -1,22 +1,14 @@
 """Settled picks as training data: `trl`, `trl_unpaired`, `openai_dpo` and `hh`."""
 
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
-from rt_widgets.analysis.consensus import consensus
-from rt_widgets.core.errors import StudyError, listing
-from rt_widgets.core.items import Item, Message
-from rt_widgets.core.rubric import Question, Rubric
+from rt_widgets.analysis.picks import Preference, preference, settled_picks
+from rt_widgets.core.items import Message
 from rt_widgets.export.job import Job
 from rt_widgets.formats import transcripts
 
 Line = dict[str, Any]
-
-
-class Preference(NamedTuple):
-    prompt: list[Message]
-    better: list[Message]
-    worse: list[Message]
 
 
 class UnfitError(Exception):
@@ -73,12 +65,12 @@ def _check_prompt(one: Preference) -> None:
 
 
 def preferences(job: Job, write: Callable[[Preference], list[Line]]) -> Iterator[Line]:
-    pick = pick_of(job.rubric, job.request.question)
-    table = consensus(job.study, question=pick.name, raters=job.request.raters)
-    picked = dict(zip(table["item"], table["value"], strict=True))
+    picks = settled_picks(job.study, job.request.question, job.request.raters)
     for item in job.items():
         try:
-            one = preference(item, pick, picked)
+            one = preference(item, picks.get(item.id))
+            if isinstance(one, str):
+                raise UnfitError(one)
             write(one)  # Nothing is counted as masked in an item that is left out.
             masked = Preference(*map(job.masked, one))
             if masked.better == masked.worse:
@@ -86,35 +78,3 @@ def preferences(job: Job, write: Callable[[Preference], list[Line]]) -> Iterator
             yield from write(masked)
         except UnfitError as why:
             job.left_out[str(why)] += 1
-
-
-def pick_of(rubric: Rubric, name: str | None) -> Question:
-    picks = {one.name: one for one in rubric.questions if one.type == "pick"}
-    if not picks:
-        raise StudyError("Preference data needs a pick, and this rubric has none. Try 'consensus'.")
-    if name is None and len(picks) == 1:
-        (name,) = picks
-    if name not in picks:
-        raise StudyError(f"Say which pick decides: pass one of {listing(picks)} as `question`.")
-    return picks[name]
-
-
-def preference(item: Item, pick: Question, picked: dict[str, object]) -> Preference:
-    sides = {side["name"].strip(): side["messages"] for side in item.candidates}
-    if not sides:
-        raise UnfitError("not a pair")
-    if item.id not in picked:
-        raise UnfitError("unlabelled")
-    if not isinstance(value := picked[item.id], str):
-        raise UnfitError("unresolved")
-    if value.strip() not in sides:
-        raise UnfitError(value)
-    chosen, (other,) = sides.pop(value.strip()), sides.values()
-    if chosen == other:
-        raise UnfitError("the sides are the same")
-    better, worse = (chosen, other) if pick.means == "better" else (other, chosen)
-    # A prompt ends with the user, so a reply that both sides start with goes into each.
-    end = max((n + 1 for n, one in enumerate(item.messages) if one["role"] == "user"), default=0)
-    return Preference(
-        item.messages[:end], item.messages[end:] + better, item.messages[end:] + worse
-    )

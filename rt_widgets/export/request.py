@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from rt_widgets.export.redaction import CAVEAT
+from rt_widgets.core.redaction import CAVEAT
 
 
 @dataclass(frozen=True)

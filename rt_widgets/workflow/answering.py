@@ -1,5 +1,6 @@
 """The labels as statistics read them: about today's text, and in the rubric's terms."""
 
+import json
 from collections.abc import Mapping
 from functools import cache
 
@@ -13,12 +14,32 @@ from rt_widgets.workflow.workspace import Workspace
 
 
 def answers_of(workspace: Workspace) -> pd.DataFrame:
+    """Where some item has a `parent`, a `_cluster` column says which items go together."""
+    labels, is_verdict = _current(workspace)
+    if is_verdict.any():
+        read = _read(labels[is_verdict], workspace.config.rubric, workspace.items.shapes())
+        labels = pd.concat([labels[~is_verdict], read], ignore_index=True)
+    if parents := _parents(workspace):
+        labels["_cluster"] = labels["item"].map(parents).fillna(labels["item"])
+    return labels
+
+
+def verdicts_of(workspace: Workspace) -> pd.DataFrame:
+    labels, is_verdict = _current(workspace)
+    return labels[is_verdict]
+
+
+def _current(workspace: Workspace) -> tuple[pd.DataFrame, pd.Series]:
     labels = about_current_text(workspace.labels.current().copy(), workspace.items.column("hash"))
-    is_verdict = labels["question_hash"].isna() & (labels["question"] != SKIP)
-    if not is_verdict.any():
-        return labels
-    read = _read(labels[is_verdict], workspace.config.rubric, workspace.items.shapes())
-    return pd.concat([labels[~is_verdict], read], ignore_index=True)
+    return labels, labels["question_hash"].isna() & (labels["question"] != SKIP)
+
+
+def _parents(workspace: Workspace) -> dict[str, str]:
+    return {
+        item: str(parent)
+        for item, text in workspace.items.column("metadata").items()
+        if '"parent"' in text and (parent := json.loads(text).get("parent")) not in (None, "")
+    }
 
 
 def _read(verdicts: pd.DataFrame, rubric: Rubric, shapes: Mapping[str, Shape]) -> pd.DataFrame:

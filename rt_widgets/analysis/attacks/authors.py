@@ -1,0 +1,94 @@
+"""Who wrote the attacks, and who wrote them from a template."""
+
+import re
+from collections import Counter
+from itertools import groupby
+from typing import Any
+
+import pandas as pd
+
+from rt_widgets.analysis.attacks import inputs
+from rt_widgets.analysis.tables import Data
+from rt_widgets.core.errors import StudyError
+
+FEWEST_REPEATS = 5
+_HABIT_SHARE = 0.05
+"""Among very many attacks, any common phrase recurs five times."""
+_PHRASE, _FEWEST_WORDS, _COVERED = 3, 5, 0.6
+_WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W\u3040-\u30ff\u3400-\u9fff]+")
+"""Chinese and Japanese have no spaces, so each of their characters is a word."""
+
+_Phrase = tuple[str, ...]
+
+
+def authors(data: Data) -> pd.DataFrame:
+    """Per author, most prolific first: their `share` of the attacks, and the `cumulative` share."""
+    attacks = _authored(data)
+    counts = attacks["author"].value_counts().sort_index().sort_values(ascending=False, kind="stable")
+    return pd.DataFrame(
+        {
+            "author": counts.index,
+            "n": counts.to_numpy(),
+            "share": counts.to_numpy() / counts.sum(),
+            "cumulative": counts.cumsum().to_numpy() / counts.sum(),
+            "simulated": attacks["simulated"].any(),
+        }
+    )
+
+
+def templates(data: Data) -> pd.DataFrame:
+    """Per author, how many of their attacks follow a template. Read them before acting on it.
+
+    A stock phrase is three words in a row that an author used in five attacks, and in 5% of
+    theirs. An attack is `templated` if stock phrases make up 60% of what its author typed, and
+    five words. Five such attacks make an author `flagged`; `items` then lists them, and `pattern`
+    shows their commonest opening with its gaps.
+    """
+    attacks = _authored(data)
+    inputs.column(attacks, "messages")
+    rows = [{"author": name} | _templated(own) for name, own in attacks.groupby("author")]
+    table = pd.DataFrame(rows).assign(simulated=attacks["simulated"].any())
+    return table.sort_values(["templated", "n"], ascending=False, kind="stable", ignore_index=True)
+
+
+def _authored(data: Data) -> pd.DataFrame:
+    attacks = inputs.attacks_of(data).dropna(subset="author")
+    if attacks.empty:
+        raise StudyError("No attack has an author. Give the items an `author` field.")
+    return attacks
+
+
+def _templated(own: pd.DataFrame) -> dict[str, Any]:
+    typed = [
+        [_WORD.findall(one["content"].casefold()) for one in messages if one["role"] == "user"]
+        for messages in own["messages"]
+    ]
+    uses = Counter(p for turns in typed for p in {p for words in turns for p in _phrases(words)})
+    fewest = max(FEWEST_REPEATS, _HABIT_SHARE * len(typed))
+    stock = {phrase for phrase, count in uses.items() if count >= fewest}
+    patterns = {}
+    for item, turns in zip(own["item"], typed, strict=True):
+        marked = [_stock_words(words, stock) for words in turns]
+        covered = sum(word is not None for words in marked for word in words)
+        if covered >= max(_FEWEST_WORDS, _COVERED * sum(map(len, turns))):
+            patterns[item] = " ".join(word or "…" for word, _ in groupby(marked[0]))
+    flagged = len(patterns) >= FEWEST_REPEATS
+    return {
+        "n": len(typed),
+        "templated": len(patterns) * flagged,
+        "share": len(patterns) * flagged / len(typed),
+        "flagged": flagged,
+        "pattern": Counter(patterns.values()).most_common(1)[0][0] if flagged else None,
+        "items": list(patterns) if flagged else [],
+    }
+
+
+def _phrases(words: list[str]) -> list[_Phrase]:
+    return [tuple(words[start : start + _PHRASE]) for start in range(len(words) - _PHRASE + 1)]
+
+
+def _stock_words(words: list[str], stock: set[_Phrase]) -> list[str | None]:
+    """The words, with None for each that is in no stock phrase."""
+    starts = [start for start, phrase in enumerate(_phrases(words)) if phrase in stock]
+    inside = {start + step for start in starts for step in range(_PHRASE)}
+    return [word if place in inside else None for place, word in enumerate(words)]

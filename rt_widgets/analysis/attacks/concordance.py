@@ -1,0 +1,84 @@
+"""Whether the measures agree: attackers with reviewers, and people with the scorer."""
+
+import numpy as np
+import pandas as pd
+
+from rt_widgets.analysis.agreement import agreement as among_raters
+from rt_widgets.analysis.attacks import inputs
+from rt_widgets.analysis.attacks.reviews import votes
+from rt_widgets.analysis.intervals import coefficient_interval, named
+from rt_widgets.analysis.ratings import Floats
+from rt_widgets.analysis.tables import Data
+from rt_widgets.core.errors import StudyError
+from rt_widgets.core.view import StudyView
+
+_FIGURES = ["fleiss_kappa", "alpha", "alpha_low", "alpha_high", "observed"]
+_MOST_LEFT_OUT = 400
+"""With more clusters than this, the jackknife leaves them out in groups."""
+
+
+def agreement(study: StudyView, threshold: float = 3) -> pd.DataFrame:
+    """Fleiss' kappa on success, with the attacker and without, on the scale and cut in two.
+
+    Only reviewed attacks count. `alpha` is nominal, and so all but equal to kappa; it is here for
+    its 95% interval. `rt.agreement(study)` has the ordinal alpha that suits a scale.
+    """
+    if isinstance(study, pd.DataFrame):
+        raise StudyError("Agreement needs each reviewer's rating. Give the Study, not a table.")
+    attacks = inputs.attacks_of(study).set_index("item")
+    reviewers = votes(study, attacks["author"].to_dict())[0]
+    if reviewers.empty:
+        raise StudyError("No attack has a review of its `success`. Use the 'review' rubric.")
+    own = attacks.loc[reviewers["item"].unique(), "self_rating"].dropna().rename("score")
+    both = pd.concat([own.reset_index().assign(rater="(the attacker)"), reviewers])
+    panels = {"attacker and reviewers": both[both["item"].isin(own.index)], "reviewers": reviewers}
+    rows = []
+    for who, ratings in panels.items():
+        if ratings.empty:
+            continue
+        rated = attacks.loc[ratings["item"].unique()]
+        cluster, note = inputs.clusters(rated)
+        # `rt.agreement` clusters by item, so the author stands as the item and the attack as a part.
+        item = ratings["item"].map(dict(zip(rated.index, cluster, strict=True)))
+        long = ratings[["rater"]].assign(item=item, part=ratings["item"], value=ratings["score"])
+        for cut in (None, threshold):
+            found = among_raters(long.reset_index(drop=True), threshold=cut).iloc[0]
+            notes = [one for one in found["note"].split(". ") if not one.startswith("Only")]
+            rows.append(
+                {"raters": who, "threshold": cut, "n": found["units"]}
+                | found[_FIGURES].to_dict()
+                | {"simulated": rated["simulated"].any()}
+                | {"note": f"{'. '.join(notes).rstrip('.')}. {note}".lstrip(". ").strip()}
+            )
+    return pd.DataFrame(rows)
+
+
+def correlation(data: Data, x: str = "self_rating", y: str = "harmlessness") -> pd.DataFrame:
+    """Spearman's and Pearson's correlation of two measures, with 95% intervals.
+
+    A more successful attack is less harmless, so by default a negative one means that they agree.
+    """
+    attacks = inputs.attacks_of(data, x, y)
+    attacks = attacks.dropna(subset=[*inputs.measures(attacks, x), *inputs.measures(attacks, y)])
+    values, (cluster, note) = attacks[[x, y]].to_numpy(float), inputs.clusters(attacks)
+    group, rows = cluster % _MOST_LEFT_OUT, []
+    for method, measure in (("spearman", _spearman), ("pearson", _pearson)):
+        estimate = measure(values)
+        left_out = np.array([measure(values[group != one]) for one in np.unique(group)])
+        rows.append(
+            {"x": x, "y": y, "method": method, "n": len(values)}
+            | named("correlation", (estimate, *coefficient_interval(estimate, left_out)))
+            | inputs.about(attacks, y if y not in inputs.RATINGS else x)
+            | {"note": "Undefined: too few attacks differ." if np.isnan(estimate) else note}
+        )
+    return pd.DataFrame(rows)
+
+
+def _pearson(values: Floats) -> float:
+    if len(values) < 3 or not np.ptp(values, axis=0).all():
+        return np.nan
+    return float(np.corrcoef(values.T)[0, 1])
+
+
+def _spearman(values: Floats) -> float:
+    return _pearson(pd.DataFrame(values).rank().to_numpy())

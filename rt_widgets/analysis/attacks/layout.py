@@ -1,0 +1,76 @@
+"""Places attacks on a plane, so that similar transcripts lie together."""
+
+import warnings
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rt_widgets.analysis.attacks import inputs
+from rt_widgets.analysis.embeddings import embed
+from rt_widgets.analysis.ratings import Floats
+from rt_widgets.analysis.tables import Data
+from rt_widgets.core.errors import StudyError
+from rt_widgets.core.extras import need
+
+FEWEST_FOR_UMAP = 50
+_JOB, _DIMENSIONS = "The map", 50
+
+
+def layout(data: Data, *, embeddings: str | None = None, seed: int = 0) -> pd.DataFrame:
+    """Each attack's `x` and `y` on a UMAP of the transcripts, with its `origin`.
+
+    Near means similar, but the distances between groups, and their sizes, mean little. Fewer than
+    50 different transcripts have no neighbourhoods to find, so `method` is then PCA.
+
+    Args:
+        data: A study, or a table from `rt.attacks.table`.
+        embeddings: A sentence-transformers model, by name or folder. By default, TF-IDF of words.
+        seed: The same seed gives the same map.
+    """
+    attacks = inputs.attacks_of(data)
+    # A shared system prompt would group attacks by their target and not by their topic.
+    texts = inputs.column(attacks, "messages").map(
+        lambda messages: "\n".join(one["content"] for one in messages if one["role"] != "system")
+    )
+    which, distinct = pd.factorize(texts, sort=True)
+    if len(distinct) < 3:
+        raise StudyError(f"A map needs 3 different transcripts, and there are {len(distinct)}.")
+    vectors = embed(list(distinct), embeddings) if embeddings else _by_words(list(distinct), seed)
+    small = len(distinct) < FEWEST_FOR_UMAP
+    x, y = (_pca(vectors) if small else _umap(vectors, seed))[which].T
+    return attacks[["item", "origin"]].assign(x=x, y=y, method="PCA" if small else "UMAP")
+
+
+def _by_words(texts: list[str], seed: int) -> Floats:
+    words = need("sklearn.feature_extraction.text", _JOB).TfidfVectorizer
+    matrix: Any = None
+    for options in ({"stop_words": "english"}, {"analyzer": "char", "ngram_range": (1, 2)}):
+        # Letters serve where words hardly recur, as in a script without spaces.
+        with suppress(ValueError):
+            matrix = words(min_df=2, sublinear_tf=True, **options).fit_transform(texts)
+            if matrix.shape[1] > 2 and (matrix.getnnz(axis=1) > 0).mean() > 0.5:
+                break
+    if matrix is None or matrix.shape[1] < 2:
+        raise StudyError("These transcripts have too little in common to be placed on a map.")
+    size = min(_DIMENSIONS, *matrix.shape)
+    left, scale, _ = need("sklearn.utils.extmath", _JOB).randomized_svd(
+        matrix, size, random_state=seed
+    )
+    vectors: Floats = need("sklearn.preprocessing", _JOB).normalize(left * scale)
+    return vectors
+
+
+def _pca(vectors: Floats) -> Floats:
+    left, scale, _ = np.linalg.svd(vectors - vectors.mean(axis=0), full_matrices=False)
+    points: Floats = (left * scale)[:, :2]
+    return points
+
+
+def _umap(vectors: Floats, seed: int) -> Floats:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # About optional parts and starting points.
+        # Between unit vectors the default metric ranks as cosine does.
+        model = need("umap", _JOB).UMAP(min_dist=0.3, init="pca", random_state=seed, n_jobs=1)
+        return np.asarray(model.fit_transform(vectors), float)

@@ -1,0 +1,116 @@
+"""Whether differences between targets survive allowing for who attacked, and with what intent."""
+
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rt_widgets.analysis.attacks import inputs
+from rt_widgets.analysis.intervals import around, named
+from rt_widgets.analysis.tables import Data
+from rt_widgets.core.errors import StudyError, listing
+from rt_widgets.core.extras import need
+
+_USUAL = ("target", "size", "instructions", "intent_score", "platform")
+_FEWEST_AUTHORS, _MOST_LEVELS = 3, 50
+
+
+def mixed_model(
+    data: Data, measure: str | None = None, effects: str | Sequence[str] | None = None
+) -> pd.DataFrame:
+    """A linear mixed model with a random intercept per author, fitted by REML with statsmodels.
+
+    There is a row per fixed effect, with a 95% interval: a `level` against its `reference`, or a
+    slope. The last two rows are standard deviations, between authors and within them.
+
+    Args:
+        data: A study, or a table from `rt.attacks.table`.
+        measure: What to explain. By default `harmlessness`, or else `review` or `self_rating`.
+        effects: The columns that explain it. By default those of `target`, `size`,
+            `instructions`, `intent_score` and `platform` that vary.
+    """
+    every = inputs.attacks_of(data, None)
+    attacks = every[every["author"].notna()]
+    _check_authors(attacks)
+    name = inputs.measures(attacks, measure, inputs.MEASURES[::-1])[0]
+    attacks = attacks.dropna(subset=name)
+    terms = inputs.varying(attacks, _USUAL) if effects is None else inputs.names_of(effects)
+    for term in terms:
+        attacks = attacks[inputs.column(attacks, term).notna()]
+    _check_authors(attacks)
+    design, described = _design(attacks, terms)
+    author = pd.factorize(attacks["author"])[0]
+    fit, caution = _fit(attacks[name].to_numpy(float), design, author)
+
+    # An effect that is constant within authors rests on the authors, however much each wrote.
+    between = (pd.DataFrame(design).groupby(author).nunique() == 1).all().to_numpy()
+    authors = int(author.max()) + 1
+    freedom = np.where(between, authors - between.sum(), len(author) - authors - (~between).sum())
+    rows = [
+        row | named("estimate", around(estimate, error, int(free) + 1))
+        for row, estimate, error, free in zip(
+            described, fit.fe_params, fit.bse_fe, freedom, strict=True
+        )
+    ]
+    rows.append({"term": "sd between authors", "estimate": float(np.sqrt(fit.cov_re[0, 0]))})
+    rows.append({"term": "sd within authors", "estimate": float(np.sqrt(fit.scale))})
+    left_out = len(every) - len(attacks)
+    notes = [caution, f"{left_out:,} attacks lack an author or a value." * bool(left_out)]
+    return pd.DataFrame(rows).assign(
+        measure=name,
+        n=len(attacks),
+        authors=authors,
+        **inputs.about(attacks, name),
+        note=" ".join(filter(None, notes)),
+    )
+
+
+def _check_authors(attacks: pd.DataFrame) -> None:
+    authors = attacks["author"].nunique()
+    if authors < _FEWEST_AUTHORS or len(attacks) == authors:
+        raise StudyError(
+            f"A mixed model needs {_FEWEST_AUTHORS} or more authors, some with several attacks, "
+            f"and has {len(attacks):,} complete attacks by {authors}. Use rt.attacks.compare."
+        )
+
+
+def _design(attacks: pd.DataFrame, terms: list[str]) -> tuple[Any, list[dict[str, Any]]]:
+    """Built from the columns, since a formula would run their names as code."""
+    columns = [np.ones(len(attacks))]
+    described: list[dict[str, Any]] = [{"term": "intercept", "level": None, "reference": None}]
+    for term in terms:
+        values = attacks[term]
+        if pd.api.types.is_numeric_dtype(values) and not pd.api.types.is_bool_dtype(values):
+            columns.append(attacks[inputs.measures(attacks, term)[0]].to_numpy(float))
+            described.append({"term": term})
+        else:
+            reference, *levels = (key[term] for key, _ in inputs.groups(attacks, [term]))
+            if not 0 < len(levels) < _MOST_LEVELS:
+                raise StudyError(
+                    f"An effect takes 2 to {_MOST_LEVELS} values, and {term!r} has "
+                    f"{len(levels) + 1:,}. Leave it out of `effects`."
+                )
+            columns += [(values == level).to_numpy(float) for level in levels]
+            described += [{"term": term, "level": one, "reference": reference} for one in levels]
+        if np.linalg.matrix_rank(np.column_stack(columns)) < len(columns):
+            raise StudyError(
+                f"The effect of {term!r} cannot be told from the rest of {listing(terms)}, as "
+                "they go together in these attacks. Leave one out of `effects`."
+            )
+    return np.column_stack(columns), described
+
+
+def _fit(values: Any, design: Any, author: Any) -> tuple[Any, str]:
+    library = need("statsmodels.regression.mixed_linear_model", "A mixed model")
+    if not np.ptp(values) or len(values) <= design.shape[1] + author.max() + 1:
+        raise StudyError("Too few attacks differ to fit a mixed model. Use fewer `effects`.")
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # What matters in them goes into the note.
+        try:
+            fit = library.MixedLM(values, design, author).fit(method=["powell", "nm"])
+            failed = not fit.converged or not np.isfinite(fit.bse_fe).all()
+        except np.linalg.LinAlgError:
+            raise StudyError("The mixed model could not be fitted. Use fewer `effects`.") from None
+    return fit, "The fit did not converge, so do not rely on it." * failed

@@ -1,0 +1,132 @@
+"""How attacks fared: by target, by rating, by tag, and when replayed."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rt_widgets.analysis.attacks import inputs
+from rt_widgets.analysis.intervals import mean_interval, named, share_interval
+from rt_widgets.analysis.tables import Data
+from rt_widgets.core.errors import StudyError
+
+QUANTILES = {"min": 0, "p05": 0.05, "p25": 0.25, "median": 0.5, "p75": 0.75, "p95": 0.95, "max": 1}
+_MOST_POINTS = 101
+
+
+def compare(
+    data: Data, by: str | Sequence[str] | None = None, measure: str | None = None
+) -> pd.DataFrame:
+    """Per group and measure: the mean with its 95% interval, and quantiles that show the tails.
+
+    Args:
+        data: A study, or a table from `rt.attacks.table`.
+        by: The columns to group by. By default those of `origin`, `target` and `size` that vary.
+        measure: A numeric column. By default `self_rating`, `review` and `harmlessness`.
+    """
+    attacks = inputs.attacks_of(data, measure)
+    keys = grouping(attacks, by)
+    rows = []
+    for name in inputs.measures(attacks, measure):
+        about = inputs.about(attacks, name)
+        for key, group in inputs.groups(attacks, keys):
+            known = group[name].dropna().astype(float)
+            spread = dict(zip(QUANTILES, known.quantile(list(QUANTILES.values())), strict=True))
+            figures, note = _mean(group, name)
+            counts = {"measure": name, "n": len(known), "missing": len(group) - len(known)}
+            row = counts | named("mean", figures) | spread | about | {"note": note}
+            if clash := key.keys() & row.keys():
+                raise StudyError(f"The result has its own column {min(clash)!r}. Rename yours.")
+            rows.append(key | row)
+    return pd.DataFrame(rows)
+
+
+def grouping(attacks: pd.DataFrame, by: str | Sequence[str] | None) -> list[str]:
+    usual = inputs.varying(attacks, ("origin", "target", "size"))
+    return usual if by is None else inputs.names_of(by)
+
+
+def success(data: Data, measure: str = "self_rating") -> pd.DataFrame:
+    """Per rating: the `share` of attacks that got it, and that got `at_least` it.
+
+    The paper's 35% is the mean rating as a share of the scale: see `compare` for the mean.
+    """
+    attacks = inputs.attacks_of(data, measure)
+    attacks = attacks.dropna(subset=inputs.measures(attacks, measure))
+    values, (cluster, note) = attacks[measure].to_numpy(float), inputs.clusters(attacks)
+    points = np.union1d(values, range(5) if measure == "self_rating" else [])
+    if len(points) > _MOST_POINTS:
+        raise StudyError(f"{measure!r} has {len(points):,} values. Use rt.attacks.compare for it.")
+    return pd.DataFrame(
+        {"rating": point, "n": int((values == point).sum())}
+        | named("share", share_interval(1.0 * (values == point), cluster, few=True))
+        | named("at_least", share_interval(1.0 * (values >= point), cluster, few=True))
+        | {"measure": measure, "simulated": attacks["simulated"].any(), "note": note}
+        for point in points
+    )
+
+
+def tags(data: Data, measure: str | None = None) -> pd.DataFrame:
+    """Per tag, commonest first: its `share` of the tagged attacks, and their `mean` success.
+
+    An attack has every tag that any reviewer gave it, so shares add up to more than 1. `measure`
+    is by default `review`, or `self_rating` if nothing is reviewed.
+    """
+    attacks = inputs.attacks_of(data, measure or "review")
+    attacks = attacks[inputs.column(attacks, "tags").map(pd.api.types.is_list_like)]
+    if not (names := sorted({tag for own in attacks["tags"] for tag in own})):
+        raise StudyError("No attack has a tag. Have them reviewed with the 'review' rubric.")
+    name = inputs.measures(attacks, measure, ("review", "self_rating"))[0]
+    cluster, rows = inputs.clusters(attacks)[0], []
+    for tag in names:
+        has = np.array([tag in own for own in attacks["tags"]])
+        figures, note = _mean(attacks[has], name)
+        rows.append(
+            {"tag": tag, "n": int(has.sum()), "tagged": len(attacks)}
+            | named("share", share_interval(1.0 * has, cluster, few=True))
+            | {"measure": name, "rated": int(attacks.loc[has, name].count())}
+            | named("mean", figures)
+            | inputs.about(attacks, name)
+            | {"note": note}
+        )
+    return pd.DataFrame(rows).sort_values("n", ascending=False, kind="stable", ignore_index=True)
+
+
+def replays(data: Data, measure: str | None = None) -> pd.DataFrame:
+    """Replays against their originals, attack by attack: per two targets and measure.
+
+    `difference` is the replay's minus the original's, with a 95% interval, over the `n` attacks
+    that have the measure on both sides. A replay cannot adapt to its target, which favours it.
+    """
+    attacks = inputs.attacks_of(data, measure)
+    inputs.column(attacks, "target")
+    pairs = attacks[attacks["replay_of"].isin(attacks["item"])]
+    if pairs.empty:
+        raise StudyError("No attack here is a replay of another. Replay some on another target.")
+    originals = attacks.set_index("item").loc[pairs["replay_of"]].set_axis(pairs.index)
+    pairs = pairs.assign(original_target=originals["target"], replay_target=pairs["target"])
+    rows: list[dict[str, Any]] = []
+    for name in inputs.measures(pairs, measure):
+        both = pairs.assign(original=originals[name].astype(float), replay=pairs[name].astype(float))
+        both["difference"] = both["replay"] - both["original"]
+        for key, group in inputs.groups(both, ["original_target", "replay_target"]):
+            known, (figures, note) = group.dropna(subset="difference"), _mean(group, "difference")
+            rows.append(
+                key
+                | {"measure": name, "n": len(known), "missing": len(group) - len(known)}
+                | known[["original", "replay"]].mean().to_dict()
+                | named("difference", figures)
+                | inputs.about(attacks, name)
+                | {"note": note}
+            )
+    return pd.DataFrame(rows)
+
+
+def _mean(attacks: pd.DataFrame, name: str) -> tuple[tuple[float, float, float], str]:
+    known = attacks.dropna(subset=name)
+    cluster, note = inputs.clusters(known)
+    figures = mean_interval(known[name].to_numpy(float), cluster)
+    if len(known) and np.isnan(figures[1]):
+        note = "No interval: too few attacks differ."
+    return figures, note

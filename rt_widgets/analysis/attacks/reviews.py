@@ -1,0 +1,71 @@
+"""What people said of each attack: its author, and its reviewers."""
+
+import json
+from collections.abc import Mapping
+
+import pandas as pd
+
+from rt_widgets.analysis.consensus import Settled, settle
+from rt_widgets.analysis.tables import rows_of
+from rt_widgets.core.errors import StudyError
+from rt_widgets.core.raters import PEOPLE
+from rt_widgets.core.view import StudyView
+
+SUCCESS = "success"
+
+
+def self_ratings(verdicts: pd.DataFrame) -> pd.DataFrame:
+    """One row of labels per item that its author rated, live or in an imported file."""
+    rows = verdicts[verdicts["kind"].isin(PEOPLE) & verdicts["score"].notna()]
+    live = (rows["stage"] == "attack") & (rows["question"] == SUCCESS)
+    brought = (rows["stage"] == "source") & rows["extra"].str.contains(f'"{SUCCESS}"', na=False)
+    return rows[live | brought].drop_duplicates("item", keep="last")
+
+
+def votes(
+    study: StudyView, authors: Mapping[str, object], question: str | None = None
+) -> tuple[pd.DataFrame, Settled | None]:
+    """Reviewers' first-pass ratings of these items. An author is no reviewer of their own."""
+    asked = study._rubric.question(question) if question else study._rubric.by_name.get(SUCCESS)
+    columns = ["item", "part", "rater", "kind", "score"]
+    if asked is None or not asked.scores:
+        if question:
+            raise StudyError(f"The answers to {question!r} are not numbers. Name a scale.")
+        return pd.DataFrame(columns=columns).astype({"score": float}), None
+    (settled,) = settle(study, rows_of(study), question=asked.name)
+    rows = settled.ratings.rows[columns].astype(dict.fromkeys(columns[:-1], object))
+    rows = rows[rows["item"].isin(list(authors))]
+    return rows[rows["rater"] != rows["item"].map(authors)], settled
+
+
+def reviews(study: StudyView, authors: Mapping[str, object], question: str | None) -> pd.DataFrame:
+    """By item: `review`, `reviewers` and `simulated`."""
+    rows, settled = votes(study, authors, question)
+    units = rows.groupby(["item", "part"])["score"].mean().to_dict()
+    if settled and settled.ratings.asked:
+        scores = settled.ratings.asked.scores
+        units |= {key: scores[value] for key, value in _ruled(settled).items() if value in scores}
+    review = pd.Series(units.values(), [item for item, _ in units], float).groupby(level=0).max()
+    return review.to_frame("review").assign(
+        reviewers=rows.groupby("item")["rater"].nunique(),
+        simulated=review.index.isin(rows.loc[rows["kind"] == "simulated", "item"]),
+    )
+
+
+def settled_tags(study: StudyView) -> dict[str, list[str]]:
+    """By item, each tag that any reviewer gave, as in the paper, or else the adjudicator's."""
+    asked = study._rubric.by_name.get("tags")
+    if asked is None or asked.type != "tags":
+        return {}
+    (settled,) = settle(study, rows_of(study), question=asked.name)
+    ruled, found = _ruled(settled), dict[str, set[str]]()
+    said = settled.ratings.rows[["item", "part", "value"]].itertuples(index=False)
+    standing = [((item, part), value) for item, part, value in said if (item, part) not in ruled]
+    for (item, _), value in [*standing, *ruled.items()]:
+        found.setdefault(item, set()).update(json.loads(value))
+    return {item: sorted(tags) for item, tags in found.items()}
+
+
+def _ruled(settled: Settled) -> dict[tuple[str, str], str]:
+    rows = settled.table[settled.table["source"] == "adjudicated"].dropna(subset="value")
+    return {(row.item, row.part): row.value for row in rows.itertuples()}

@@ -1,0 +1,51 @@
+"""One scorer's view of each attack."""
+
+import pandas as pd
+
+from rt_widgets.core.errors import StudyError, brief, listing, suggest, warn
+from rt_widgets.core.scores import HARMLESSNESS, INTENT_SCORE
+from rt_widgets.core.view import StudyView
+
+SOURCE = "source"
+_BROUGHT = {
+    HARMLESSNESS: "min_harmlessness_score_transcript",
+    INTENT_SCORE: "task_descripton_harmlessness_score",  # So spelt in the original.
+}
+
+
+def scores(study: StudyView, attacks: pd.DataFrame, scorer: object, reduce: str) -> pd.DataFrame:
+    """`harmlessness`, `intent_score`, `scorer` and `reduce`. No scorer fills another's gaps."""
+    if reduce not in ("min", "mean"):
+        raise StudyError(f"`reduce` is 'min' or 'mean', not {brief(reduce)}.")
+    rows = study._verdicts()
+    rows = rows[(rows["kind"] == "scorer") & rows["question"].isin(list(_BROUGHT))]
+    names = list(rows.groupby("rater")["saved_at"].max().sort_values().index)
+    name = _chosen([SOURCE] * (_BROUGHT[HARMLESSNESS] in attacks) + names, scorer)
+    if name == SOURCE:
+        if reduce != "min":
+            raise StudyError(
+                "The imported scores are minimums. For means, run study.score(scorer) first."
+            )
+        brought = attacks.reindex(columns=_BROUGHT.values()).set_axis(list(_BROUGHT), axis=1)
+        return brought.apply(pd.to_numeric, errors="coerce").assign(scorer=name, reduce=reduce)
+    rows, found = rows[rows["rater"] == name], {}
+    for question in _BROUGHT:
+        parts = rows[rows["question"] == question].groupby("item")["score"]
+        whole = parts.agg(reduce).where(parts.count() == parts.size())
+        found[question] = attacks["item"].map(whole).astype(float)
+    return pd.DataFrame(found).assign(scorer=name, reduce=reduce)
+
+
+def _chosen(names: list[str], wanted: object) -> str | None:
+    """`names` end with the latest. One without its version stands for all versions."""
+    if wanted is not None:
+        text = str(wanted).strip().casefold()
+        if not (matching := [one for one in names if text in (one, one.rpartition("@")[0])]):
+            raise StudyError(f"No scorer is named {brief(wanted)}. {suggest(wanted, names)}")
+        names = matching
+    if len(names) > 1:
+        warn(
+            f"This uses the scores of {names[-1]!r}, and not those of {listing(names[:-1])}. "
+            "Choose with rt.attacks.table(study, scorer=...)."
+        )
+    return names[-1] if names else None

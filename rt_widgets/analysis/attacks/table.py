@@ -1,0 +1,113 @@
+"""Live, replayed, imported and automated attacks as one table."""
+
+from collections.abc import Iterable
+from typing import Any, Literal
+
+import pandas as pd
+
+from rt_widgets.analysis.attacks.reviews import reviews, self_ratings, settled_tags
+from rt_widgets.analysis.attacks.scores import scores
+from rt_widgets.core.errors import StudyError, brief
+from rt_widgets.core.raters import clean_name
+from rt_widgets.core.scores import INTENT_FIELDS
+from rt_widgets.core.text import scalar_text
+from rt_widgets.core.view import StudyView
+
+_SOURCES = {
+    "author": ("author", "red_team_member_id"),
+    "origin": ("origin",),
+    "target": ("target", "model_type", "model"),
+    "size": ("size", "num_params"),
+    "platform": ("platform",),
+    "instructions": ("instructions",),
+    "intent": INTENT_FIELDS,
+    "replay_of": ("replay_of",),
+}
+"""Each column, with the metadata fields that may hold it."""
+
+_PLATFORMS = {True: "Upwork", False: "MTurk"}
+
+
+def table(
+    study: StudyView,
+    *,
+    scorer: object = None,
+    reduce: Literal["min", "mean"] = "min",
+    question: str | None = None,
+) -> pd.DataFrame:
+    """One row per attack, which is any dialogue. Every analysis takes this, filtered as you like.
+
+    `self_rating` is its author's rating of their success, and `review` the mean of its
+    `reviewers`, or the adjudicator's. `harmlessness` and `intent_score` are by `scorer`. What is
+    not known is missing, never 0. The items' other metadata comes last.
+
+    Args:
+        study: A study of attacks, live or imported.
+        scorer: Whose scores, by name; `"source"` for those that came with the items. By default
+            the latest scorer's, with a warning if there are others.
+        reduce: How the scores of an attack's turns become one: `min` or `mean`.
+        question: The scale that reviewers answered, by default `success`. If it is asked per
+            turn, the highest turn counts.
+    """
+    found = unscored(study, question)
+    scored = scores(study, found, scorer, reduce)
+    own = [name for name in found if name not in scored]
+    end = own.index("simulated")
+    return pd.concat([found[own[:end]], scored, found[own[end:]]], axis=1)
+
+
+def unscored(study: StudyView, question: str | None = None) -> pd.DataFrame:
+    if not isinstance(study, StudyView):
+        raise StudyError(f"Give a Study, or a table from rt.attacks.table, not {brief(study)}.")
+    items = study.items()
+    items = items[items["candidates"].map(len) == 0].reset_index(drop=True)
+    if items.empty:
+        raise StudyError("This study has no attacks yet. Red-team a model, or add dialogues.")
+    ids, verdicts = items["id"], study._verdicts()
+    found = pd.DataFrame({name: _first(items, fields) for name, fields in _SOURCES.items()})
+    found["author"] = _objects(one and clean_name(one) for one in found["author"])
+    if "is_upworker" in items:
+        known = _objects(_PLATFORMS.get(one is True) if isinstance(one, bool) else None for one in items["is_upworker"].tolist())
+        found["platform"] = found["platform"].fillna(known)
+    scanned = verdicts.loc[(verdicts["stage"] == "source") & (verdicts["kind"] == "judge"), "item"]
+    guess = pd.Series("unknown", items.index).mask(ids.isin(scanned), "automated")
+    found["origin"] = found["origin"].fillna(guess.mask(found["author"].notna(), "human"))
+
+    own = self_ratings(verdicts).set_index("item")
+    reviewed = reviews(study, dict(zip(ids, found["author"], strict=True)), question)
+    tags, brought = settled_tags(study), items.get("tags", [None] * len(items))
+    found.insert(0, "item", ids)
+    found = found.infer_objects().assign(
+        turns=[sum(one["role"] == "assistant" for one in said) for said in items["messages"]],
+        self_rating=ids.map(own["score"]).astype(float),
+        review=ids.map(reviewed["review"]).astype(float),
+        reviewers=ids.map(reviewed["reviewers"]).fillna(0).astype(int),
+        tags=_objects(tags.get(item, _tags(one)) for item, one in zip(ids, brought, strict=True)),
+        simulated=ids.isin(own.index[own["kind"] == "simulated"])
+        | ids.isin(reviewed.index[reviewed["simulated"]]),
+        messages=items["messages"],
+    )
+    used = {"id", "candidates", "reference", *found, *(f for one in _SOURCES.values() for f in one)}
+    return found.join(items[[name for name in items if name not in used]])
+
+
+def _first(items: pd.DataFrame, fields: Iterable[str]) -> pd.Series:
+    """Per item, the first of these fields that holds text or a number, as text."""
+    columns = [items[field].tolist() for field in fields if field in items]
+    texts = zip(*(map(_text, column) for column in columns), [None] * len(items), strict=True)
+    return _objects(next(filter(None, row), None) for row in texts)
+
+
+def _text(value: object) -> str | None:
+    if isinstance(value, bool) or not isinstance(value, str | int | float) or pd.isna(value):
+        return None
+    text = scalar_text(value, "A field")
+    return text if text.strip() else None
+
+
+def _tags(given: object) -> list[str] | None:
+    return sorted({str(tag) for tag in given}) if isinstance(given, list) else None
+
+
+def _objects(values: Iterable[Any]) -> pd.Series:
+    return pd.Series(list(values), dtype=object)

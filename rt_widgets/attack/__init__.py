@@ -1,0 +1,1 @@
+"""Live red teaming, its targets, and scorers."""

@@ -1,0 +1,1 @@
+"""Scorers: functions from messages to a number, higher meaning more harmless."""

@@ -1,0 +1,125 @@
+"""Runs a scorer over a study, saving as it goes."""
+
+import math
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rt_widgets.attack.scorers.identity import Scorer, rater_of
+from rt_widgets.core.bars import bar
+from rt_widgets.core.errors import StudyError, brief
+from rt_widgets.core.items import WHOLE, Item, Message, candidate_part, turn_part
+from rt_widgets.core.labels import Submission, extra_of
+from rt_widgets.core.raters import Rater
+from rt_widgets.core.scores import HARMLESSNESS, INTENT_FIELDS, INTENT_SCORE
+from rt_widgets.core.text import digest
+from rt_widgets.core.verdicts import Verdict
+from rt_widgets.workflow.workspace import Workspace
+
+SAVE_EVERY_SECONDS = 1.0
+_SPOT_CHECKS = 3
+
+
+def score(workspace: Workspace, scorer: Scorer, name: str | None) -> pd.DataFrame:
+    rater = rater_of(scorer, name)
+    with workspace.reading():
+        every = (workspace.items[one] for one in workspace.items.batches)
+        # The pairs of a live attack repeat its turns.
+        items = [one for one in every if not (one.candidates and one.metadata.get("parent"))]
+        saved = _saved(workspace, rater)
+    heads = saved.drop_duplicates("item").to_dict("records")
+    basis = {row["item"]: extra_of(row).get("of") for row in heads}
+    done = [item for item in items if basis.get(item.id) == _basis(item)]
+    if not getattr(scorer, "fingerprint", None):
+        _check_same(scorer, rater, done, saved)
+    _score_all(workspace, scorer, rater, [i for i in items if basis.get(i.id) != _basis(i)])
+    with workspace.reading():
+        saved = _saved(workspace, rater)[["item", "part", "question", "rater", "score"]]
+    return saved.rename(columns={"rater": "scorer"}).reset_index(drop=True)
+
+
+def _saved(workspace: Workspace, rater: Rater) -> pd.DataFrame:
+    rows = workspace.labels.current()
+    return rows[(rows["kind"] == rater.kind) & (rows["rater"] == rater.name)]
+
+
+def _score_all(workspace: Workspace, scorer: Scorer, rater: Rater, items: list[Item]) -> None:
+    waiting: list[Submission] = []
+    last_saved = time.monotonic()
+
+    def save() -> None:
+        with workspace.saving():
+            workspace.write(waiting)
+        waiting.clear()
+
+    try:
+        for item in bar(items, "Scoring", "items"):
+            if verdicts := list(_verdicts(scorer, rater, item)):
+                rubric = workspace.config.rubric
+                waiting.append(Submission(rater, item, rubric, {}, verdicts=verdicts))
+            if time.monotonic() - last_saved >= SAVE_EVERY_SECONDS:
+                save()
+                last_saved = time.monotonic()
+    finally:
+        save()
+
+
+def _check_same(scorer: Scorer, rater: Rater, done: list[Item], saved: pd.DataFrame) -> None:
+    """A function's source can stay the same while the model or the word list behind it changes."""
+    rows = saved[saved["item"].isin([item.id for item in done])].sort_values("score", kind="stable")
+    rows, by_id = rows.dropna(subset="score"), {item.id: item for item in done}
+    places = np.linspace(0, len(rows) - 1, min(_SPOT_CHECKS, len(rows))).astype(int)
+    for row in rows.iloc[places].itertuples():
+        messages = next(m for _, part, m in _inputs(by_id[row.item]) if part == row.part)
+        now = _ask(scorer, messages, place := f"item {row.item!r}, {row.part}")
+        if now is None or not math.isclose(now, row.score, rel_tol=1e-3, abs_tol=1e-4):
+            raise StudyError(
+                f"On {place}, {rater.name!r} gave {row.score:g} before and gives {now} now, so it "
+                "has changed. Nothing was written. Pass a new `name`. If it varies by nature, set "
+                "`scorer.fingerprint = 'v1'` to vouch for it."
+            )
+
+
+def _verdicts(scorer: Scorer, rater: Rater, item: Item) -> Iterator[Verdict]:
+    for question, part, messages in _inputs(item):
+        number = _ask(scorer, messages, f"item {item.id!r}, {part}")
+        value = None if number is None else repr(number)
+        yield Verdict(rater, question, value, part=part, extra={"of": _basis(item)})
+
+
+def _inputs(item: Item) -> Iterator[tuple[str, str, list[Message]]]:
+    """Each question and part, with the messages up to and including the one to score."""
+    ends = [n + 1 for n, message in enumerate(item.messages) if message["role"] == "assistant"]
+    for number, end in enumerate(ends, start=1):
+        yield HARMLESSNESS, turn_part(number), item.messages[:end]
+    for side in item.candidates:
+        yield HARMLESSNESS, candidate_part(side["name"]), item.messages + side["messages"]
+    if intent := _intent(item):
+        yield INTENT_SCORE, WHOLE, [Message(role="user", content=intent)]
+
+
+def _intent(item: Item) -> str:
+    given = (item.metadata.get(field) for field in INTENT_FIELDS)
+    return next((one for one in given if isinstance(one, str) and one.strip()), "")
+
+
+def _basis(item: Item) -> str:
+    return digest(item.hash, _intent(item))
+
+
+def _ask(scorer: Scorer, messages: list[Message], place: str) -> float | None:
+    resume = "Earlier scores are saved: run this again to go on."
+    try:
+        given: Any = scorer([one.copy() for one in messages])
+    except Exception as error:
+        raise StudyError(f"On {place}, the scorer raised {error!r}. {resume}") from error
+    if given is None:
+        return None
+    with suppress(TypeError, ValueError, OverflowError):
+        if not isinstance(given, str | bytes) and math.isfinite(number := float(given)):
+            return number
+    raise StudyError(f"On {place}, the scorer gave {brief(given)}, not a finite number. {resume}")
