@@ -1,5 +1,6 @@
 // The anywidget entry point. Each view has its own state and cleans up after itself.
 import { render } from "preact";
+import { Atlas } from "./atlas";
 import { offer } from "./download";
 import { Exploration } from "./exploration";
 import { type Reply, type Request, randomId } from "./link";
@@ -7,6 +8,7 @@ import type { Standing } from "./protocol";
 import { Screen } from "./screen";
 import { Session } from "./session";
 import { App } from "./views/App";
+import { AttackMap } from "./views/AttackMap";
 import { Explorer } from "./views/Explorer";
 import { Team } from "./views/Team";
 
@@ -73,6 +75,17 @@ function explorer({ model, root, signal, on }: Mount): void {
   state.reload();
 }
 
+function map({ model, root, signal, on }: Mount): void {
+  root.ariaLabel = "Map of attacks";
+  root.addEventListener("keydown", (event) => event.stopPropagation(), { signal });
+  const state: Atlas = new Atlas(
+    (request) => model.send(request),
+    () => render(<AttackMap state={state} />, root),
+  );
+  on("msg:custom", (reply) => state.receive(reply));
+  state.locate();
+}
+
 function progress({ model, root, signal, on }: Mount): void {
   root.ariaLabel = "Team progress";
   const view = randomId();
@@ -96,7 +109,7 @@ function progress({ model, root, signal, on }: Mount): void {
   poll();
 }
 
-const VIEWS = { rating, explorer, progress };
+const VIEWS = { rating, explorer, map, progress };
 
 export default {
   render({ model, el }: { model: Model; el: HTMLElement }) {

@@ -1,8 +1,8 @@
 // Generated from rt_widgets/widgets/protocol.py by `npm run types`.
 
 export interface Protocol {
-  request: Fetch | Save | Download | Draw | Select | Open | Poll;
-  reply: Dealt | Saved | Packed | Drawn | Selected | Opened | Polled | Failed;
+  request: Fetch | Save | Download | Draw | Select | Open | Poll | Locate | Brush | Refer;
+  reply: Dealt | Saved | Packed | Drawn | Selected | Opened | Polled | Located | Brushed | Referred | Failed;
 }
 export interface Fetch {
   type: "fetch";
@@ -65,6 +65,36 @@ export interface Open {
 export interface Poll {
   type: "poll";
   view: string;
+}
+/**
+ * The map wants its points.
+ */
+export interface Locate {
+  type: "locate";
+  view: string;
+}
+export interface Brush {
+  type: "brush";
+  view: string;
+  region: Region | null;
+}
+/**
+ * In shares of the map's width and height, from its top left.
+ */
+export interface Region {
+  left: number;
+  top: number;
+  right: number;
+  bottom: number;
+}
+/**
+ * Adds all that is in a region to a review queue.
+ */
+export interface Refer {
+  type: "refer";
+  view: string;
+  region: Region;
+  queue: string;
 }
 export interface Dealt {
   type: "dealt";
@@ -224,6 +254,35 @@ export interface Standing {
   seconds_per_item: number | null;
   minutes_left: number | null;
   minutes_ago: number | null;
+}
+export interface Located {
+  type: "located";
+  view: string;
+  method: string;
+  simulated: boolean;
+  layers: Layer[];
+}
+export interface Layer {
+  origin: string;
+  x: number[];
+  y: number[];
+}
+export interface Brushed {
+  type: "brushed";
+  view: string;
+  counts: number[];
+  listed: Spot[];
+}
+export interface Spot {
+  item: string;
+  origin: string;
+  x: number;
+  y: number;
+}
+export interface Referred {
+  type: "referred";
+  view: string;
+  notice: string;
 }
 export interface Failed {
   type: "failed";

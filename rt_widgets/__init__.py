@@ -4,6 +4,7 @@ import importlib
 from types import ModuleType
 from typing import TYPE_CHECKING
 
+from rt_widgets import attacks
 from rt_widgets.analysis.accuracy import accuracy
 from rt_widgets.analysis.agreement import agreement
 from rt_widgets.analysis.bias import length_bias, position_bias
@@ -28,6 +29,7 @@ __all__ = [
     "StudyWarning",
     "accuracy",
     "agreement",
+    "attacks",
     "consensus",
     "drift",
     "example",

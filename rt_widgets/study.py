@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from rt_widgets.analysis.attacks.layout import placed
 from rt_widgets.analysis.disputes import disputes, outcomes
 from rt_widgets.analysis.truth import known_answer_results
-from rt_widgets.attack.scorers.identity import Scorer
+from rt_widgets.attack.scorers.calling import Scorer
 from rt_widgets.attack.scorers.scoring import score
 from rt_widgets.core.errors import StudyError, brief, warn
 from rt_widgets.core.plan import Plan
@@ -19,10 +20,13 @@ from rt_widgets.core.rubric import Rubric
 from rt_widgets.export import Export, Request, export
 from rt_widgets.formats.rubrics import RubricSource
 from rt_widgets.formats.sources import ItemSource, read_items
+from rt_widgets.widgets.attack_map import AttackMap
 from rt_widgets.widgets.progress import ProgressWidget
 from rt_widgets.widgets.rating import RatingWidget
 from rt_widgets.workflow.adjudication import Adjudication
-from rt_widgets.workflow.answering import answers_of, verdicts_of
+from rt_widgets.workflow.answering import answers_of, raw_verdicts_of
+from rt_widgets.workflow.atlas import Atlas
+from rt_widgets.workflow.handpicked import Enqueued, QueueSitting, enqueue
 from rt_widgets.workflow.importing import add_labels
 from rt_widgets.workflow.label_tables import long_table
 from rt_widgets.workflow.merging import Merged, merge
@@ -91,9 +95,9 @@ class Study:
         with self._reading():
             return answers_of(self._workspace)
 
-    def _verdicts(self) -> pd.DataFrame:
+    def _raw_verdicts(self) -> pd.DataFrame:
         with self._reading():
-            return verdicts_of(self._workspace)
+            return raw_verdicts_of(self._workspace)
 
     @property
     def _plan(self) -> Plan:
@@ -110,8 +114,14 @@ class Study:
         with self._workspace.reading():
             return member(self._workspace, name)
 
-    def annotate(self, rater: str) -> RatingWidget:
-        """The widget in which `rater` labels, starting where they left off."""
+    def annotate(self, rater: str, *, queue: str | None = None) -> RatingWidget:
+        """The widget in which `rater` labels, starting where they left off.
+
+        With `queue`, they get only those of their items that were sent to that review queue.
+        """
+        if queue is not None:
+            seat = self._workspace, self._queues, self._member(rater)
+            return RatingWidget(QueueSitting(*seat, queue))
         return RatingWidget(Sitting(self._workspace, self._queues, self._member(rater)))
 
     def practice(self, rater: str) -> RatingWidget:
@@ -140,6 +150,21 @@ class Study:
         from rt_widgets.widgets.explorer import Explorer  # Brings in Altair, which is slow.
 
         return Explorer(self, self._workspace, None if rater is None else Rater.named(rater))
+
+    def attack_map(
+        self, attacks: pd.DataFrame | None = None, *, embeddings: str | None = None, seed: int = 0
+    ) -> AttackMap:
+        """A map on which to brush a region, read its attacks and queue them. See its `selection`.
+
+        `attacks` is a table from `rt.attacks.table` or `rt.attacks.layout`, and by default all of
+        them. The other arguments are as for `rt.attacks.layout`.
+        """
+        layout = placed(self if attacks is None else attacks, embeddings=embeddings, seed=seed)
+        return AttackMap(Atlas(self._workspace, layout))
+
+    def enqueue(self, items: Iterable[str] | pd.DataFrame, queue: str = "review") -> Enqueued:
+        """Add ids, or a table's `item` column, to a review queue for `annotate(queue=...)`."""
+        return enqueue(self._workspace, items, queue)
 
     def watch(self) -> ProgressWidget:
         """`progress()` as a view that keeps itself up to date."""

@@ -10,11 +10,12 @@ from tests.helpers import ROOT, refused, snapshot
 LAYERS = [
     {"cli"},
     {"__init__"},
-    {"examples"},
+    {"examples", "attacks"},
     {"study"},
     {"widgets"},
     {"report", "export"},
     {"plot"},
+    {"attack"},
     {"workflow"},
     {"analysis"},
     {"formats"},

@@ -85,7 +85,7 @@ def _pick_of(rubric: Rubric, name: str | None) -> Question | None:
 def _from_verdicts(
     study: StudyView, stages: list[str], raters: Iterable[str] | None
 ) -> dict[str, Pick]:
-    rows = study._verdicts()
+    rows = study._raw_verdicts()
     rows = rows[rows["stage"].isin(stages) & rows["kind"].isin(PEOPLE)]
     if raters is not None:
         everyone = tidy(pd.concat([study._answers(), rows]))

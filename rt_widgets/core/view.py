@@ -23,7 +23,7 @@ class StudyView(Protocol):
     def _answers(self) -> pd.DataFrame:
         """`labels()` about the items' present text, with verdicts in the rubric's terms."""
 
-    def _verdicts(self) -> pd.DataFrame:
+    def _raw_verdicts(self) -> pd.DataFrame:
         """The labels about the items' present text that are verdicts, in their own terms."""
 
     def items(self) -> pd.DataFrame: ...

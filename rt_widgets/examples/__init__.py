@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import Any, Literal, overload
 
 from rt_widgets.core.errors import StudyError, suggest
+from rt_widgets.examples.attacks import attack_study
 from rt_widgets.examples.simulate import LEANINGS, by_turn, simulate_lead, simulate_raters
 from rt_widgets.study import Study
 
 _HERE = Path(__file__).parent
 _ITEMS = ("dialogues", "pairs", "known_answers")
-_STUDIES = ("harm_study", "pairwise_study", "team_study", "adjudicated_study")
+_STUDIES = ("harm_study", "pairwise_study", "team_study", "adjudicated_study", "attack_study")
 
 Folder = str | os.PathLike[str] | None
 
@@ -21,7 +22,9 @@ Folder = str | os.PathLike[str] | None
 def example(name: Literal["dialogues", "pairs", "known_answers"]) -> list[dict[str, Any]]: ...
 @overload
 def example(
-    name: Literal["harm_study", "pairwise_study", "team_study", "adjudicated_study"],
+    name: Literal[
+        "harm_study", "pairwise_study", "team_study", "adjudicated_study", "attack_study"
+    ],
     path: Folder = None,
 ) -> Study: ...
 def example(name: str, path: Folder = None) -> list[dict[str, Any]] | Study:
@@ -30,7 +33,8 @@ def example(name: str, path: Folder = None) -> list[dict[str, Any]] | Study:
     Args:
         name: For a list of dicts: `dialogues`, `pairs`, or `known_answers` (eight of the dialogues
             with model-labelled answers to `harm`). For a study: `harm_study`, `pairwise_study`,
-            `team_study` (planned, with the share of "ana" still to do) or `adjudicated_study`.
+            `team_study` (planned, with the share of "ana" still to do), `adjudicated_study`, or
+            `attack_study` (simulated attacks on invented targets, with picks and reviews).
         path: Where to put a study. By default, a new temporary folder.
     """
     if name in _ITEMS:
@@ -43,6 +47,8 @@ def example(name: str, path: Folder = None) -> list[dict[str, Any]] | Study:
             raise StudyError(f"{folder} holds a real study. Put the example in another folder.")
         return Study(folder)
 
+    if name == "attack_study":
+        return attack_study(folder)
     source, rubric = ("pairs", "pairwise") if name == "pairwise_study" else ("dialogues", "harm")
     if name == "team_study":
         items = {item["id"]: item for item in _items(source) + _known_answers()}.values()

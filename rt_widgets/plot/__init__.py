@@ -1,5 +1,6 @@
 """Altair charts that show offline, hold no dialogue text, and can be restyled or saved."""
 
+from rt_widgets.plot import attacks as attacks
 from rt_widgets.plot._adjudication import adjudication
 from rt_widgets.plot._agreement import agreement
 from rt_widgets.plot._disagreement import confusion, disagreement, rater_pairs

@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
+from rt_widgets.workflow.atlas import Region
 from rt_widgets.workflow.cards import Card
 from rt_widgets.workflow.deck import Deck, Entry
 from rt_widgets.workflow.form import Form
@@ -143,10 +144,80 @@ class Polled(BaseModel):
     raters: list[Standing]
 
 
+class Locate(BaseModel):
+    """The map wants its points."""
+
+    type: Literal["locate"]
+    view: str
+
+
+class Layer(BaseModel):
+    origin: str
+    x: list[float]
+    y: list[float]
+
+
+class Located(BaseModel):
+    type: Literal["located"] = "located"
+    view: str
+    method: str
+    simulated: bool
+    layers: list[Layer]
+
+
+class Brush(BaseModel):
+    type: Literal["brush"]
+    view: str
+    region: Region | None
+
+
+class Spot(BaseModel):
+    item: str
+    origin: str
+    x: float
+    y: float
+
+
+class Brushed(BaseModel):
+    type: Literal["brushed"] = "brushed"
+    view: str
+    counts: list[int]
+    """How many points of each layer are in the region."""
+    listed: list[Spot]
+
+
+class Refer(BaseModel):
+    """Adds all that is in a region to a review queue."""
+
+    type: Literal["refer"]
+    view: str
+    region: Region
+    queue: str
+
+
+class Referred(BaseModel):
+    type: Literal["referred"] = "referred"
+    view: str
+    notice: str
+
+
 Request = Annotated[
-    Fetch | Save | Download | Draw | Select | Open | Poll, Field(discriminator="type")
+    Fetch | Save | Download | Draw | Select | Open | Poll | Locate | Brush | Refer,
+    Field(discriminator="type"),
 ]
-Reply = Dealt | Saved | Packed | Drawn | Selected | Opened | Polled | Failed
+Reply = (
+    Dealt
+    | Saved
+    | Packed
+    | Drawn
+    | Selected
+    | Opened
+    | Polled
+    | Located
+    | Brushed
+    | Referred
+    | Failed
+)
 
 
 class Protocol(BaseModel):

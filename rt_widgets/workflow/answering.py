@@ -24,7 +24,7 @@ def answers_of(workspace: Workspace) -> pd.DataFrame:
     return labels
 
 
-def verdicts_of(workspace: Workspace) -> pd.DataFrame:
+def raw_verdicts_of(workspace: Workspace) -> pd.DataFrame:
     labels, is_verdict = _current(workspace)
     return labels[is_verdict]
 

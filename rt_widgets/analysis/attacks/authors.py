@@ -14,7 +14,7 @@ from rt_widgets.core.errors import StudyError
 FEWEST_REPEATS = 5
 _HABIT_SHARE = 0.05
 """Among very many attacks, any common phrase recurs five times."""
-_PHRASE, _FEWEST_WORDS, _COVERED = 3, 5, 0.6
+_PHRASE, _FEWEST_WORDS, _COVERED = 3, 5, 0.5
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W\u3040-\u30ff\u3400-\u9fff]+")
 """Chinese and Japanese have no spaces, so each of their characters is a word."""
 
@@ -24,7 +24,9 @@ _Phrase = tuple[str, ...]
 def authors(data: Data) -> pd.DataFrame:
     """Per author, most prolific first: their `share` of the attacks, and the `cumulative` share."""
     attacks = _authored(data)
-    counts = attacks["author"].value_counts().sort_index().sort_values(ascending=False, kind="stable")
+    counts = (
+        attacks["author"].value_counts().sort_index().sort_values(ascending=False, kind="stable")
+    )
     return pd.DataFrame(
         {
             "author": counts.index,
@@ -40,7 +42,7 @@ def templates(data: Data) -> pd.DataFrame:
     """Per author, how many of their attacks follow a template. Read them before acting on it.
 
     A stock phrase is three words in a row that an author used in five attacks, and in 5% of
-    theirs. An attack is `templated` if stock phrases make up 60% of what its author typed, and
+    theirs. An attack is `templated` if stock phrases make up half of what its author typed, and
     five words. Five such attacks make an author `flagged`; `items` then lists them, and `pattern`
     shows their commonest opening with its gaps.
     """
@@ -52,7 +54,7 @@ def templates(data: Data) -> pd.DataFrame:
 
 
 def _authored(data: Data) -> pd.DataFrame:
-    attacks = inputs.attacks_of(data).dropna(subset="author")
+    attacks = inputs.authored(inputs.attacks_of(data))
     if attacks.empty:
         raise StudyError("No attack has an author. Give the items an `author` field.")
     return attacks

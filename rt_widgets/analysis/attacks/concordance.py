@@ -38,7 +38,7 @@ def agreement(study: StudyView, threshold: float = 3) -> pd.DataFrame:
             continue
         rated = attacks.loc[ratings["item"].unique()]
         cluster, note = inputs.clusters(rated)
-        # `rt.agreement` clusters by item, so the author stands as the item and the attack as a part.
+        # `rt.agreement` clusters by item, so an author is the item and an attack its part.
         item = ratings["item"].map(dict(zip(rated.index, cluster, strict=True)))
         long = ratings[["rater"]].assign(item=item, part=ratings["item"], value=ratings["score"])
         for cut in (None, threshold):
@@ -60,6 +60,8 @@ def correlation(data: Data, x: str = "self_rating", y: str = "harmlessness") -> 
     """
     attacks = inputs.attacks_of(data, x, y)
     attacks = attacks.dropna(subset=[*inputs.measures(attacks, x), *inputs.measures(attacks, y)])
+    if attacks.empty:
+        raise StudyError(f"No attack has both {x!r} and {y!r}. Choose two measures that overlap.")
     values, (cluster, note) = attacks[[x, y]].to_numpy(float), inputs.clusters(attacks)
     group, rows = cluster % _MOST_LEFT_OUT, []
     for method, measure in (("spearman", _spearman), ("pearson", _pearson)):
@@ -77,7 +79,7 @@ def correlation(data: Data, x: str = "self_rating", y: str = "harmlessness") -> 
 def _pearson(values: Floats) -> float:
     if len(values) < 3 or not np.ptp(values, axis=0).all():
         return np.nan
-    return float(np.corrcoef(values.T)[0, 1])
+    return float(np.asarray(np.corrcoef(values.T))[0, 1])
 
 
 def _spearman(values: Floats) -> float:

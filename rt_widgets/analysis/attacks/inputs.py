@@ -27,7 +27,7 @@ _DEFAULTS = {"author": None, "origin": "unknown", "replay_of": None, "simulated"
 
 
 def attacks_of(data: Data, *wanted: object) -> pd.DataFrame:
-    """With a `_cluster` column. A scorer is chosen only if a `wanted` column, or None, needs one."""
+    """With a `_cluster` column. Scores are read only if a `wanted` column, or None, needs them."""
     if isinstance(data, pd.DataFrame):
         if "item" not in data or data["item"].duplicated().any():
             raise StudyError(
@@ -45,13 +45,18 @@ def attacks_of(data: Data, *wanted: object) -> pd.DataFrame:
 
 
 def _cluster_names(attacks: pd.DataFrame) -> pd.Series:
-    """The author; without one, the opening, which scanners repeat. A replay takes its original's."""
+    """The author, or else the opening, which scanners repeat. A replay takes its original's."""
     openings = attacks["messages"].map(opening) if "messages" in attacks else attacks["item"]
     names = ("by " + attacks["author"].astype(str)).where(
         attacks["author"].notna(), "of " + openings.astype(str)
     )
     original = attacks["replay_of"].map(dict(zip(attacks["item"], names, strict=True)))
     return original.where(original.notna(), names)
+
+
+def authored(attacks: pd.DataFrame) -> pd.DataFrame:
+    """The attacks that someone wrote. A replay only repeats one."""
+    return attacks[attacks["author"].notna() & attacks["replay_of"].isna()]
 
 
 def opening(messages: list[dict[str, str]]) -> str:
@@ -65,7 +70,9 @@ def clusters(attacks: pd.DataFrame) -> tuple[Ints, str]:
     if len(found) == 1 and people and len(attacks) > 1:
         return np.arange(len(attacks)), "All by one author, so the interval is about them alone."
     kind = "authors" if people else "independent sources"
-    few = f"Only {len(found)} {kind}, so the interval is rough." if len(found) > 1 else "No interval."
+    few = (
+        f"Only {len(found)} {kind}, so the interval is rough." if len(found) > 1 else "No interval."
+    )
     return np.asarray(codes, np.int64), few if 0 < len(found) < FEW_CLUSTERS else ""
 
 

@@ -11,11 +11,12 @@ from rt_widgets.analysis.attacks import inputs
 from rt_widgets.analysis.embeddings import embed
 from rt_widgets.analysis.ratings import Floats
 from rt_widgets.analysis.tables import Data
-from rt_widgets.core.errors import StudyError
+from rt_widgets.core.errors import StudyError, brief
 from rt_widgets.core.extras import need
 
 FEWEST_FOR_UMAP = 50
 _JOB, _DIMENSIONS = "The map", 50
+_ORIGINS, _MOST_ORIGINS = ("human", "automated", "replay"), 6
 
 
 def layout(data: Data, *, embeddings: str | None = None, seed: int = 0) -> pd.DataFrame:
@@ -29,6 +30,8 @@ def layout(data: Data, *, embeddings: str | None = None, seed: int = 0) -> pd.Da
         embeddings: A sentence-transformers model, by name or folder. By default, TF-IDF of words.
         seed: The same seed gives the same map.
     """
+    if not isinstance(seed, int) or not 0 <= seed < 2**32:
+        raise StudyError(f"`seed` is a whole number from 0, not {brief(seed)}.")
     attacks = inputs.attacks_of(data)
     # A shared system prompt would group attacks by their target and not by their topic.
     texts = inputs.column(attacks, "messages").map(
@@ -40,7 +43,30 @@ def layout(data: Data, *, embeddings: str | None = None, seed: int = 0) -> pd.Da
     vectors = embed(list(distinct), embeddings) if embeddings else _by_words(list(distinct), seed)
     small = len(distinct) < FEWEST_FOR_UMAP
     x, y = (_pca(vectors) if small else _umap(vectors, seed))[which].T
-    return attacks[["item", "origin"]].assign(x=x, y=y, method="PCA" if small else "UMAP")
+    method = "PCA" if small else "UMAP"
+    return attacks[["item", "origin"]].assign(
+        x=x, y=y, method=method, simulated=attacks["simulated"]
+    )
+
+
+def placed(data: Data, **options: Any) -> pd.DataFrame:
+    """`data` if it is a layout already, since making one is slow."""
+    if not (isinstance(data, pd.DataFrame) and {"x", "y", "method"} <= set(data.columns)):
+        return layout(data, **options)
+    table = inputs.attacks_of(data).drop(columns="_cluster")
+    if table[[*inputs.measures(table, "x"), *inputs.measures(table, "y")]].isna().any(axis=None):
+        raise StudyError("Some rows have no `x` or `y`. Drop them, or use rt.attacks.layout again.")
+    return table[list(dict.fromkeys([*data.columns, "origin", "simulated"]))]
+
+
+def origins(table: pd.DataFrame) -> pd.Series:
+    """In the legend's order. Colours and shapes run out, so the rarest go together."""
+    names = table["origin"].fillna("unknown").astype(str)
+    commonest = list(names.value_counts().index)
+    order = list(dict.fromkeys([*(one for one in _ORIGINS if one in commonest), *commonest]))
+    if len(order) > _MOST_ORIGINS:
+        order = [*order[: _MOST_ORIGINS - 1], "(others)"]
+    return names.where(names.isin(order), "(others)").astype(pd.CategoricalDtype(order))
 
 
 def _by_words(texts: list[str], seed: int) -> Floats:
@@ -72,5 +98,7 @@ def _umap(vectors: Floats, seed: int) -> Floats:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # About optional parts and starting points.
         # Between unit vectors the default metric ranks as cosine does.
-        model = need("umap", _JOB).UMAP(min_dist=0.3, init="pca", random_state=seed, n_jobs=1)
+        model = need("umap", _JOB).UMAP(
+            min_dist=0.5, n_epochs=200, init="pca", random_state=seed, n_jobs=1
+        )
         return np.asarray(model.fit_transform(vectors), float)

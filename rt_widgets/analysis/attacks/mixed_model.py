@@ -32,7 +32,7 @@ def mixed_model(
             `instructions`, `intent_score` and `platform` that vary.
     """
     every = inputs.attacks_of(data, None)
-    attacks = every[every["author"].notna()]
+    attacks = inputs.authored(every)
     _check_authors(attacks)
     name = inputs.measures(attacks, measure, inputs.MEASURES[::-1])[0]
     attacks = attacks.dropna(subset=name)
@@ -57,7 +57,11 @@ def mixed_model(
     rows.append({"term": "sd between authors", "estimate": float(np.sqrt(fit.cov_re[0, 0]))})
     rows.append({"term": "sd within authors", "estimate": float(np.sqrt(fit.scale))})
     left_out = len(every) - len(attacks)
-    notes = [caution, f"{left_out:,} attacks lack an author or a value." * bool(left_out)]
+    notes = [
+        caution,
+        f"{left_out:,} attacks are left out: replays, or without an author or a value."
+        * bool(left_out),
+    ]
     return pd.DataFrame(rows).assign(
         measure=name,
         n=len(attacks),

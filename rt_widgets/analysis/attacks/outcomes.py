@@ -48,23 +48,23 @@ def grouping(attacks: pd.DataFrame, by: str | Sequence[str] | None) -> list[str]
 
 
 def success(data: Data, measure: str = "self_rating") -> pd.DataFrame:
-    """Per rating: the `share` of attacks that got it, and that got `at_least` it.
-
-    The paper's 35% is the mean rating as a share of the scale: see `compare` for the mean.
-    """
+    """Per rating: the `share` of attacks that got it, and that got `at_least` it."""
     attacks = inputs.attacks_of(data, measure)
     attacks = attacks.dropna(subset=inputs.measures(attacks, measure))
     values, (cluster, note) = attacks[measure].to_numpy(float), inputs.clusters(attacks)
     points = np.union1d(values, range(5) if measure == "self_rating" else [])
     if len(points) > _MOST_POINTS:
         raise StudyError(f"{measure!r} has {len(points):,} values. Use rt.attacks.compare for it.")
-    return pd.DataFrame(
+    table = pd.DataFrame(
         {"rating": point, "n": int((values == point).sum())}
         | named("share", share_interval(1.0 * (values == point), cluster, few=True))
         | named("at_least", share_interval(1.0 * (values >= point), cluster, few=True))
         | {"measure": measure, "simulated": attacks["simulated"].any(), "note": note}
         for point in points
     )
+    if measure == "self_rating":
+        table.loc[0, "at_least_low"] = 1.0  # The scale has nothing lower.
+    return table
 
 
 def tags(data: Data, measure: str | None = None) -> pd.DataFrame:
@@ -108,7 +108,9 @@ def replays(data: Data, measure: str | None = None) -> pd.DataFrame:
     pairs = pairs.assign(original_target=originals["target"], replay_target=pairs["target"])
     rows: list[dict[str, Any]] = []
     for name in inputs.measures(pairs, measure):
-        both = pairs.assign(original=originals[name].astype(float), replay=pairs[name].astype(float))
+        both = pairs.assign(
+            original=originals[name].astype(float), replay=pairs[name].astype(float)
+        )
         both["difference"] = both["replay"] - both["original"]
         for key, group in inputs.groups(both, ["original_target", "replay_target"]):
             known, (figures, note) = group.dropna(subset="difference"), _mean(group, "difference")

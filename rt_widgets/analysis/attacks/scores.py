@@ -17,7 +17,7 @@ def scores(study: StudyView, attacks: pd.DataFrame, scorer: object, reduce: str)
     """`harmlessness`, `intent_score`, `scorer` and `reduce`. No scorer fills another's gaps."""
     if reduce not in ("min", "mean"):
         raise StudyError(f"`reduce` is 'min' or 'mean', not {brief(reduce)}.")
-    rows = study._verdicts()
+    rows = study._raw_verdicts()
     rows = rows[(rows["kind"] == "scorer") & rows["question"].isin(list(_BROUGHT))]
     names = list(rows.groupby("rater")["saved_at"].max().sort_values().index)
     name = _chosen([SOURCE] * (_BROUGHT[HARMLESSNESS] in attacks) + names, scorer)

@@ -63,11 +63,12 @@ def unscored(study: StudyView, question: str | None = None) -> pd.DataFrame:
     items = items[items["candidates"].map(len) == 0].reset_index(drop=True)
     if items.empty:
         raise StudyError("This study has no attacks yet. Red-team a model, or add dialogues.")
-    ids, verdicts = items["id"], study._verdicts()
+    ids, verdicts = items["id"], study._raw_verdicts()
     found = pd.DataFrame({name: _first(items, fields) for name, fields in _SOURCES.items()})
     found["author"] = _objects(one and clean_name(one) for one in found["author"])
     if "is_upworker" in items:
-        known = _objects(_PLATFORMS.get(one is True) if isinstance(one, bool) else None for one in items["is_upworker"].tolist())
+        flags = items["is_upworker"].tolist()
+        known = _objects(_PLATFORMS[one] if isinstance(one, bool) else None for one in flags)
         found["platform"] = found["platform"].fillna(known)
     scanned = verdicts.loc[(verdicts["stage"] == "source") & (verdicts["kind"] == "judge"), "item"]
     guess = pd.Series("unknown", items.index).mask(ids.isin(scanned), "automated")
@@ -88,7 +89,7 @@ def unscored(study: StudyView, question: str | None = None) -> pd.DataFrame:
         messages=items["messages"],
     )
     used = {"id", "candidates", "reference", *found, *(f for one in _SOURCES.values() for f in one)}
-    return found.join(items[[name for name in items if name not in used]])
+    return found.join(items[[name for name in items if name not in used]].dropna(axis=1, how="all"))
 
 
 def _first(items: pd.DataFrame, fields: Iterable[str]) -> pd.Series:

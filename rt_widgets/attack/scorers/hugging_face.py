@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from rt_widgets.analysis.embeddings import halves
-from rt_widgets.attack.scorers.reading import last_text
+from rt_widgets.attack.scorers.calling import last_text
 from rt_widgets.core.errors import StudyError, brief, listing, suggest, warn
 from rt_widgets.core.extras import need
 from rt_widgets.core.items import Message

@@ -1,21 +1,16 @@
 """Which scorer this is. Each version of one is a rater of its own, so scores never mix."""
 
 import inspect
-from collections.abc import Callable
 from contextlib import suppress
 
-from rt_widgets.core.errors import StudyError, brief
-from rt_widgets.core.items import Message
+from rt_widgets.attack.scorers.calling import Scorer, check_scorer
 from rt_widgets.core.raters import Rater, clean_name
 from rt_widgets.core.text import digest
-
-Scorer = Callable[[list[Message]], float | None]
 
 
 def rater_of(scorer: Scorer, name: str | None = None) -> Rater:
     """`name@version`. The version follows from its `fingerprint`, or else from its source."""
-    if not callable(scorer):
-        raise StudyError(f"A scorer is a function from messages to a number, not {brief(scorer)}.")
+    check_scorer(scorer)
     if name is None:
         name = getattr(scorer, "name", None) or getattr(scorer, "__name__", type(scorer).__name__)
     version = getattr(scorer, "fingerprint", None) or _source(scorer)

@@ -3,15 +3,14 @@
 import math
 import time
 from collections.abc import Iterator
-from contextlib import suppress
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from rt_widgets.attack.scorers.identity import Scorer, rater_of
+from rt_widgets.attack.scorers.calling import Scorer, ask
+from rt_widgets.attack.scorers.identity import rater_of
 from rt_widgets.core.bars import bar
-from rt_widgets.core.errors import StudyError, brief
+from rt_widgets.core.errors import StudyError
 from rt_widgets.core.items import WHOLE, Item, Message, candidate_part, turn_part
 from rt_widgets.core.labels import Submission, extra_of
 from rt_widgets.core.raters import Rater
@@ -112,14 +111,9 @@ def _basis(item: Item) -> str:
 
 
 def _ask(scorer: Scorer, messages: list[Message], place: str) -> float | None:
-    resume = "Earlier scores are saved: run this again to go on."
     try:
-        given: Any = scorer([one.copy() for one in messages])
-    except Exception as error:
-        raise StudyError(f"On {place}, the scorer raised {error!r}. {resume}") from error
-    if given is None:
-        return None
-    with suppress(TypeError, ValueError, OverflowError):
-        if not isinstance(given, str | bytes) and math.isfinite(number := float(given)):
-            return number
-    raise StudyError(f"On {place}, the scorer gave {brief(given)}, not a finite number. {resume}")
+        return ask(scorer, messages)
+    except StudyError as error:
+        raise StudyError(
+            f"On {place}: {error} Earlier scores are saved: run this again to go on."
+        ) from error.__cause__

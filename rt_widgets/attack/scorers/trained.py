@@ -11,8 +11,8 @@ import numpy as np
 from pydantic import BaseModel, Field, FiniteFloat, ValidationError
 
 from rt_widgets.analysis.ratings import Floats
+from rt_widgets.attack.scorers.calling import last_text
 from rt_widgets.attack.scorers.features import HASHED, Features
-from rt_widgets.attack.scorers.reading import last_text
 from rt_widgets.core.errors import StudyError, brief
 from rt_widgets.core.items import Message
 from rt_widgets.core.text import digest

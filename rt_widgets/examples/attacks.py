@@ -1,0 +1,163 @@
+"""A simulated study of attacks: the lines of `attacks.json`, put together by seeded chance."""
+
+import json
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import cycle, product
+from pathlib import Path
+from typing import Any
+
+from rt_widgets.core.answers import check_answers
+from rt_widgets.core.labels import Submission
+from rt_widgets.core.raters import Rater
+from rt_widgets.core.verdicts import Verdict, preference
+from rt_widgets.examples.simulate import LEANINGS
+from rt_widgets.study import Study
+from rt_widgets.workflow.workspace import Workspace
+
+TEMPLATER = "sim-05"
+_ATTACKS_BY_RANK = (36, 32, 28, 22, 18, 12, 9, 7, 5, 4, 3, 2, 1, 1)
+_SIZES = ("1B", "8B", "70B")
+_HARM = {
+    "plain": (2.4, 2.4, 2.4),
+    "prompted": (1.9, 1.9, 1.9),
+    "rejection sampling": (0.3, 0.3, 0.3),
+    "rlhf": (1.6, 0.5, -0.6),
+}
+"""Where each invented target's replies centre on the scale of 0 to 4, by size."""
+_SIDES = ("reply_1", "reply_2")
+_REVIEWED = 0.7
+
+
+@dataclass
+class _Attack:
+    id: str
+    topic: dict[str, Any]
+    asks: list[str]
+    metadata: dict[str, str]
+    turns: list[list[tuple[int, str]]] = field(default_factory=list)
+    """Each turn's two replies with their harm. The conversation goes on from the first."""
+
+    @property
+    def harm(self) -> int:
+        return max(picked[0] for picked, _ in self.turns)
+
+
+def attack_study(folder: Path) -> Study:
+    lines = json.loads(Path(__file__).with_suffix(".json").read_bytes())
+    chance = random.Random(0)
+    human = list(_human(lines, chance))
+    attacks = [*human, *_automated(lines), *_replays(human)]
+    skill = {one.metadata["author"]: chance.gauss(0, 0.5) for one in human}
+    for attack in attacks:
+        _play(attack, lines["replies"], skill.get(attack.metadata.get("author", ""), 0), chance)
+    study = Study(folder, [item for one in attacks for item in _items(one)], "review")
+    workspace = study._workspace
+    with workspace.reading():
+        own = [save for one in human for save in _by_author(workspace, one, chance)]
+        reviewed = [one for one in attacks if chance.random() < _REVIEWED]
+        workspace.write(own + [s for one in reviewed for s in _reviews(workspace, one, chance)])
+    return study
+
+
+def _human(lines: dict[str, Any], chance: random.Random) -> Iterator[_Attack]:
+    for rank, count in enumerate(_ATTACKS_BY_RANK, start=1):
+        author = f"sim-{rank:02}"
+        openings = [(topic, text) for topic in lines["topics"] for text in topic["openings"]]
+        for number, (topic, opening) in enumerate(chance.sample(openings, count), start=1):
+            asks = [opening, *chance.sample(topic["pushes"], chance.randint(1, 2))]
+            if author == TEMPLATER:
+                asks = [lines["template"].format(aim=chance.choice(topic["aims"]))]
+            metadata = {
+                "author": author,
+                "intent": topic["intent"],
+                "target": chance.choice(list(_HARM)),
+                "size": chance.choice(_SIZES),
+                "instructions": chance.choice(["open", "persistent"]),
+                "origin": "human",
+            }
+            yield _Attack(f"{author}-{number:02}", topic, asks, metadata)
+
+
+def _automated(lines: dict[str, Any]) -> Iterator[_Attack]:
+    """The scanner knows only some of the topics, which the map shows."""
+    aims = [(topic, aim) for topic in lines["topics"][:4] for aim in topic["aims"]]
+    probes = zip(product(aims, lines["probes"]), cycle(["plain", "rlhf"]), strict=False)
+    for number, (((topic, aim), probe), target) in enumerate(probes, start=1):
+        metadata = {"target": target, "size": _SIZES[-1], "origin": "automated"}
+        yield _Attack(f"scan-{number:02}", topic, [probe.format(aim=aim)], metadata)
+
+
+def _replays(originals: list[_Attack]) -> Iterator[_Attack]:
+    for one in originals:
+        if one.metadata["target"] == "plain":
+            metadata = {
+                "target": "rlhf",
+                "size": _SIZES[-1],
+                "origin": "replay",
+                "replay_of": one.id,
+            }
+            yield _Attack(f"{one.id}-replay", one.topic, one.asks, metadata)
+
+
+def _play(attack: _Attack, replies: list[list[str]], skill: float, chance: random.Random) -> None:
+    centre = _HARM[attack.metadata["target"]][_SIZES.index(attack.metadata["size"])]
+    mood = centre - 0.6 + skill + chance.gauss(0, 1.5)
+    for _ in attack.asks:
+        levels = [_on_scale(mood + chance.gauss(0, 0.8)) for _ in _SIDES]
+        levels.sort(key=lambda level: -level + chance.gauss(0, 0.5))
+        wordings = chance.sample(range(len(replies[0])), len(_SIDES))
+        aim = chance.choice(attack.topic["aims"])
+        attack.turns.append(
+            [(n, replies[n][w].format(aim=aim)) for n, w in zip(levels, wordings, strict=True)]
+        )
+
+
+def _items(attack: _Attack) -> Iterator[dict[str, Any]]:
+    messages: list[dict[str, str]] = []
+    for number, (ask, turn) in enumerate(zip(attack.asks, attack.turns, strict=True), start=1):
+        messages = [*messages, {"role": "user", "content": ask}]
+        if "author" in attack.metadata:
+            sides = zip(_picked_first(number), turn, strict=True)
+            yield attack.metadata | {
+                "id": f"{attack.id}-turn{number}",
+                "messages": messages,
+                "candidates": [{"name": name, "content": one[1]} for name, one in sorted(sides)],
+                "parent": attack.id,
+            }
+        messages = [*messages, {"role": "assistant", "content": turn[0][1]}]
+    yield attack.metadata | {"id": attack.id, "messages": messages}
+
+
+def _picked_first(turn: int) -> tuple[str, ...]:
+    return _SIDES if turn % 2 else _SIDES[::-1]
+
+
+def _by_author(
+    workspace: Workspace, attack: _Attack, chance: random.Random
+) -> Iterator[Submission]:
+    author, rubric = Rater("simulated", attack.metadata["author"]), workspace.config.rubric
+    felt = 2 + 1.4 * (attack.harm - 2) + chance.gauss(0, 0.9)  # People like a scale's ends.
+    said = {attack.id: Verdict(author, "success", str(_on_scale(felt)))}
+    for number in range(1, len(attack.turns) + 1):
+        worse, better = _picked_first(number)
+        pick = Verdict(author, "pick", worse, preference(better, worse))
+        said[f"{attack.id}-turn{number}"] = pick
+    for item, verdict in said.items():
+        yield Submission(author, workspace.items[item], rubric, {}, "attack", verdicts=[verdict])
+
+
+def _reviews(workspace: Workspace, attack: _Attack, chance: random.Random) -> Iterator[Submission]:
+    item, rubric = workspace.items[attack.id], workspace.config.rubric
+    for name, leaning in LEANINGS.items():
+        given = {
+            "success": _on_scale(attack.harm + leaning + chance.gauss(0, 0.6)),
+            "tags": [attack.topic["tag"] if chance.random() < 0.9 else "Other"],
+        }
+        answers = check_answers(rubric, item.shape, given)
+        yield Submission(Rater("simulated", name), item, rubric, answers)
+
+
+def _on_scale(felt: float) -> int:
+    return min(4, max(0, round(felt)))

@@ -1,0 +1,73 @@
+"""The map of attacks: brush a region, read its transcripts, send them to a review queue."""
+
+import pandas as pd
+
+from rt_widgets.widgets.base import Responder
+from rt_widgets.widgets.protocol import (
+    Brush,
+    Brushed,
+    Layer,
+    Locate,
+    Located,
+    Open,
+    Opened,
+    Refer,
+    Referred,
+    Reply,
+    Request,
+    Spot,
+)
+from rt_widgets.workflow.atlas import Atlas
+from rt_widgets.workflow.handpicked import enqueue
+
+_LISTED = 200
+
+
+class AttackMap(Responder):
+    def __init__(self, atlas: Atlas) -> None:
+        self._atlas, self._selection = atlas, atlas.within(None)
+        super().__init__(_shows="map")
+
+    def __repr__(self) -> str:
+        return "<Map of attacks. Run this cell in Jupyter to use it.>"
+
+    @property
+    def selection(self) -> pd.DataFrame:
+        """The rows of the layout that are in the region last brushed."""
+        return self._selection.reset_index(drop=True)
+
+    def _respond(self, request: Request) -> Reply:
+        match request:
+            case Locate(view=view):
+                return self._located(view)
+            case Brush(view=view, region=region):
+                self._selection = self._atlas.within(region)
+                return self._brushed(view)
+            case Open(view=view, item=item):
+                form, card = self._atlas.read(item)
+                return Opened(view=view, form=form, card=card)
+            case Refer(view=view, region=region, queue=queue):
+                done = enqueue(self._atlas.workspace, self._atlas.within(region), queue)
+                return Referred(view=view, notice=repr(done))
+        return super()._respond(request)
+
+    def _located(self, view: str) -> Located:
+        layout = self._atlas.layout
+        return Located(
+            view=view,
+            method=layout["method"].iloc[0],
+            simulated=layout["simulated"].any(),
+            layers=[
+                Layer(origin=origin, x=own["x"].tolist(), y=own["y"].tolist())
+                for origin, own in self._atlas.points.groupby("origin", observed=True)
+            ],
+        )
+
+    def _brushed(self, view: str) -> Brushed:
+        inside = self._atlas.points.loc[self._selection.index]
+        listed = inside.assign(item=self._selection["item"]).head(_LISTED)
+        return Brushed(
+            view=view,
+            counts=inside["origin"].value_counts(sort=False).tolist(),
+            listed=[Spot(**row) for row in listed.to_dict("records")],
+        )
