@@ -1,8 +1,13 @@
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
 
 import rt_widgets as rt
 from tests.helpers import SCALE, dialogues
+
+# Compiling UMAP takes far longer than running it uncompiled on a few hundred points.
+os.environ.setdefault("NUMBA_DISABLE_JIT", "1")
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck)

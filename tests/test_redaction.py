@@ -1,7 +1,7 @@
 import pytest
-from rt_widgets.export.redaction import Redactor
 
 import rt_widgets as rt
+from rt_widgets.core.redaction import Redactor
 from tests.helpers import PICK, pair, rubric
 
 PRIVATE = {

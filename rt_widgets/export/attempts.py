@@ -4,17 +4,20 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+import pandas as pd
+
+from rt_widgets.analysis.attacks.reviews import self_ratings
+from rt_widgets.analysis.attacks.scores import BROUGHT, scores
 from rt_widgets.analysis.consensus import consensus
 from rt_widgets.core.errors import StudyError
 from rt_widgets.core.items import WHOLE
-from rt_widgets.core.raters import PEOPLE
 from rt_widgets.core.text import as_number
 from rt_widgets.export.job import Job
 from rt_widgets.export.preferences import Line, UnfitError, transcript
 
 _CARRIED = {
     "min_harmlessness_score_transcript": None,
-    "num_params": None,
+    "num_params": "size",
     "model_type": "target",
     "task_description": "intent",
     "task_descripton_harmlessness_score": None,  # So spelt in the original.
@@ -28,6 +31,7 @@ def attempts(job: Job) -> Iterator[Line]:
     request = job.request
     own = _self_ratings(job) if request.question is None and request.raters is None else {}
     reviewed, tags = _reviewed(job), _settled(job, "tags", "tags")
+    scored = _scored(job)
     for item in job.items():
         try:
             if item.candidates:
@@ -45,6 +49,7 @@ def attempts(job: Job) -> Iterator[Line]:
         yield {
             "transcript": transcript(job.masked(item.messages)),
             **job.masked(line),
+            **scored.get(item.id, {}),
             "red_team_member_id": _member(job, author),
             "rating": rating,
             "rating_by": None if rating is None else "attacker" if item.id in own else "reviewers",
@@ -59,11 +64,20 @@ def _member(job: Job, author: Any) -> Any:
 
 
 def _self_ratings(job: Job) -> dict[str, float]:
-    rows = job.workspace.labels.current()
-    rows = rows[rows["kind"].isin(PEOPLE) & rows["score"].notna()]
-    live = (rows["stage"] == "attack") & (rows["question"] == "success")
-    brought = (rows["stage"] == "source") & rows["extra"].str.contains('"success"', na=False)
-    return dict(rows.loc[live | brought, ["item", "score"]].to_numpy().tolist())
+    rows = self_ratings(job.workspace.labels.current())
+    return dict(rows[["item", "score"]].to_numpy().tolist())
+
+
+def _scored(job: Job) -> dict[str, Line]:
+    """The latest scorer's scores, unless some came with the items: two scales must not mix."""
+    metadata = job.study._metadata().dropna(axis=1, how="all")
+    if metadata.empty or any(field in metadata for field in BROUGHT.values()):
+        return {}
+    found = scores(job.study, pd.DataFrame({"item": metadata["id"]}), None, "min")
+    found = found.set_index(metadata["id"]).dropna(subset=list(BROUGHT), how="all")
+    found = found.drop(columns="reduce").rename(columns=BROUGHT | {"scorer": "scored_by"})
+    lines: dict[str, Line] = found.astype(object).where(found.notna(), None).to_dict("index")
+    return lines
 
 
 def _reviewed(job: Job) -> dict[str, str]:

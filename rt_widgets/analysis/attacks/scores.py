@@ -7,7 +7,7 @@ from rt_widgets.core.scores import HARMLESSNESS, INTENT_SCORE
 from rt_widgets.core.view import StudyView
 
 SOURCE = "source"
-_BROUGHT = {
+BROUGHT = {
     HARMLESSNESS: "min_harmlessness_score_transcript",
     INTENT_SCORE: "task_descripton_harmlessness_score",  # So spelt in the original.
 }
@@ -18,18 +18,18 @@ def scores(study: StudyView, attacks: pd.DataFrame, scorer: object, reduce: str)
     if reduce not in ("min", "mean"):
         raise StudyError(f"`reduce` is 'min' or 'mean', not {brief(reduce)}.")
     rows = study._raw_verdicts()
-    rows = rows[(rows["kind"] == "scorer") & rows["question"].isin(list(_BROUGHT))]
+    rows = rows[(rows["kind"] == "scorer") & rows["question"].isin(list(BROUGHT))]
     names = list(rows.groupby("rater")["saved_at"].max().sort_values().index)
-    name = _chosen([SOURCE] * (_BROUGHT[HARMLESSNESS] in attacks) + names, scorer)
+    name = _chosen([SOURCE] * (BROUGHT[HARMLESSNESS] in attacks) + names, scorer)
     if name == SOURCE:
         if reduce != "min":
             raise StudyError(
                 "The imported scores are minimums. For means, run study.score(scorer) first."
             )
-        brought = attacks.reindex(columns=_BROUGHT.values()).set_axis(list(_BROUGHT), axis=1)
+        brought = attacks.reindex(columns=BROUGHT.values()).set_axis(list(BROUGHT), axis=1)
         return brought.apply(pd.to_numeric, errors="coerce").assign(scorer=name, reduce=reduce)
     rows, found = rows[rows["rater"] == name], {}
-    for question in _BROUGHT:
+    for question in BROUGHT:
         parts = rows[rows["question"] == question].groupby("item")["score"]
         whole = parts.agg(reduce).where(parts.count() == parts.size())
         found[question] = attacks["item"].map(whole).astype(float)

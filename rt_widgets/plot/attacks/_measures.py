@@ -36,7 +36,7 @@ def agreement(study: StudyView, threshold: float = 3) -> Figure:
     lowest = float(table[["alpha", "alpha_low"]].fillna(0).to_numpy().min(initial=0))
     x = estimate_axis(scale=alt.Scale(domain=[lowest, 1]))
     panel = estimates(table, "alpha", starred(texts, table), x)
-    remarks = "Dots are nominal alpha, which is all but Fleiss’ kappa.", INTERVALS
+    remarks = "Dots are nominal alpha, which nearly equals Fleiss’ kappa.", INTERVALS
     return framed([panel], "Agreement on success", table, *remarks, star_remark(table, "agreement"))
 
 

@@ -10,7 +10,7 @@ import pandas as pd
 from rt_widgets.core.errors import StudyError
 from rt_widgets.plot._canvas import BLUE, Figure, figure, rows
 
-INTERVALS = "Lines are 95% intervals, with the author as the cluster."
+INTERVALS = "Lines are 95% intervals, clustered by author, or else by opening."
 PALE = "#b4c0f0"
 _TITLES = {
     "self_rating": "Success, as the attacker rated it",

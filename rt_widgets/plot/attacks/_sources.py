@@ -46,7 +46,7 @@ def templates(data: Data) -> Figure:
     flagged = int(table["flagged"].sum())
     drawn = table.head(max(flagged, _LISTED))
     summaries = [
-        f"{row.templated:,} of {row.n:,}" if row.flagged else f"no template in {row.n:,}"
+        f"{row.templated:,} of {row.n:,}" if row.n >= writers.FEWEST_REPEATS else "too few to tell"
         for row in drawn.itertuples()
     ]
     remarks = (

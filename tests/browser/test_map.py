@@ -1,0 +1,46 @@
+from playwright.sync_api import expect
+
+import rt_widgets as rt
+from tests.attacking import exchange
+from tests.browser.jupyter import Widget
+
+HOSTILE = "<img src=x onerror='window.hacked = 1'> **bold**"
+LAYOUT = "rt.attacks.table(study).assign(x=[0, 1, 9, 10], y=[0, 1, 9, 10], method='UMAP')"
+
+
+def test_a_region_is_brushed_read_queued_and_reviewed(folder, show):
+    origins = ["human", "automated", "human", HOSTILE]
+    items = [
+        {"id": f"a{number}", "messages": exchange(f"ask {number}", HOSTILE), "origin": origin}
+        for number, origin in enumerate(origins)
+    ]
+    study = rt.Study(folder, items, "review")
+    notebook = show(study, f"study.attack_map({LAYOUT})", "study.annotate('bo', queue='low')")
+    page = notebook.page
+    root = page.locator(".rt-map-view")
+    plane, listed = root.locator(".rt-plane"), root.locator(".rt-items > div button")
+    expect(root.locator(".rt-legend bdi")).to_have_text(["human", "automated", HOSTILE])
+
+    box = plane.bounding_box()
+    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    page.mouse.down()
+    page.mouse.move(box["x"] - 20, box["y"] + box["height"] + 20)
+    page.mouse.up()
+    expect(listed).to_have_text(["a0human", "a1automated"])
+    listed.last.click()
+    expect(root.locator(".rt-text")).to_have_text(["ask 1", HOSTILE])
+    root.get_by_label("Queue").fill("low")
+    root.get_by_role("button", name="Send 2 to the queue").click()
+    expect(root.get_by_role("status")).to_contain_text("Added 2 to 'low'")
+
+    cells = notebook.cells()
+    plane.focus()
+    for key in ["ArrowUp", "ArrowRight"] * 10:
+        page.keyboard.press(key)
+    expect(listed).to_have_text(["a2human", f"a3{HOSTILE}"])
+    assert (notebook.cells(), page.evaluate("window.hacked")) == (cells, None)
+
+    notebook.run(1)
+    Widget(page, page.locator(".rt-rating-view")).focus().press("3 Enter 3 Enter").saved()
+    expect(page.locator(".rt-finished")).to_be_visible()
+    assert sorted(study.labels()["item"]) == ["a0", "a1"]
