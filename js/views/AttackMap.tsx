@@ -17,21 +17,23 @@ export function AttackMap({ state }: Props) {
       <div class="rt-header">
         <b class="rt-title">Map of attacks</b>
         {state.waiting > 0 && <span class="rt-status">waiting for Python</span>}
-        {map?.layers.map(({ origin, x }, layer) => (
-          <span class="rt-legend" key={origin}>
-            <Swatch layer={layer} />
-            <bdi>{origin}</bdi>
-            <span class="rt-empty">
-              {brushed && `${figure(brushed.counts[layer] ?? 0)} of `}
-              {figure(x.length)}
-            </span>
-          </span>
-        ))}
       </div>
       {map && (
         <div class="rt-overview">
           <div class="rt-chart">
             <Plane state={state} layers={map.layers} />
+            <p class="rt-origins">
+              {map.layers.map(({ origin, x }, layer) => (
+                <span key={origin}>
+                  <Swatch layer={layer} />
+                  <bdi>{origin}</bdi>
+                  <span class="rt-empty">
+                    {brushed && `${figure(brushed.counts[layer] ?? 0)} of `}
+                    {figure(x.length)}
+                  </span>
+                </span>
+              ))}
+            </p>
             <p class="rt-empty">
               {map.method} of the transcripts. Near means similar; long distances and the sizes of
               groups mean little. {map.simulated && "Simulated raters, not people."}

@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 import rt_widgets as rt
 from tests.attacking import exchange
 from tests.browser.jupyter import Widget
+from tests.helpers import values
 
 HOSTILE = "<img src=x onerror='window.hacked = 1'> **bold**"
 LAYOUT = "rt.attacks.table(study).assign(x=[0, 1, 9, 10], y=[0, 1, 9, 10], method='UMAP')"
@@ -19,7 +20,7 @@ def test_a_region_is_brushed_read_queued_and_reviewed(folder, show):
     page = notebook.page
     root = page.locator(".rt-map-view")
     plane, listed = root.locator(".rt-plane"), root.locator(".rt-items > div button")
-    expect(root.locator(".rt-legend bdi")).to_have_text(["human", "automated", HOSTILE])
+    expect(root.locator(".rt-origins bdi:visible")).to_have_text(["human", "automated", HOSTILE])
 
     box = plane.bounding_box()
     page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
@@ -43,4 +44,4 @@ def test_a_region_is_brushed_read_queued_and_reviewed(folder, show):
     notebook.run(1)
     Widget(page, page.locator(".rt-rating-view")).focus().press("3 Enter 3 Enter").saved()
     expect(page.locator(".rt-finished")).to_be_visible()
-    assert sorted(study.labels()["item"]) == ["a0", "a1"]
+    assert values(study.labels().query("question == 'success'")) == {"a0": "3", "a1": "3"}
