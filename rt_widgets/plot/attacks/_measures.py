@@ -30,7 +30,7 @@ def agreement(study: StudyView, threshold: float = 3) -> Figure:
     cuts = [", whole scale" if pd.isna(cut) else f", cut at {cut:g}" for cut in table["threshold"]]
     table["label"] = table["raters"] + cuts
     texts = (
-        "undefined" if pd.isna(row.alpha) else f"kappa {row.fleiss_kappa:.2f}, n={row.n:,}"
+        "undefined" if pd.isna(row.alpha) else f"kappa {row.fleiss_kappa:z.2f}, n={row.n:,}"
         for row in table.itertuples()
     )
     lowest = float(table[["alpha", "alpha_low"]].fillna(0).to_numpy().min(initial=0))
@@ -47,12 +47,12 @@ def correlation(data: Data, x: str = "self_rating", y: str = "harmlessness") -> 
     steps = both[x] if both[x].nunique() <= _MOST_STEPS else pd.cut(both[x], _BANDS)
     found = [(step, own) for step, own in both.groupby(steps, observed=True)]
     means = pd.concat(outcomes.compare(own, [], y).assign(label=_step(step)) for step, own in found)
-    summaries = [f"{row.mean:.2f}, n={row.n:,}" for row in means.itertuples()]
+    summaries = [f"{row.mean:z.2f}, n={row.n:,}" for row in means.itertuples()]
     panel = distributions(means, [own[y] for _, own in found], summaries, title_of(y))
     rank = table.iloc[0]
-    figures = f"Spearman’s correlation is {rank.correlation:.2f}" * pd.notna(rank.correlation)
+    figures = f"Spearman’s correlation is {rank.correlation:z.2f}" * pd.notna(rank.correlation)
     if pd.notna(rank.correlation_low):
-        figures += f" ({rank.correlation_low:.2f} to {rank.correlation_high:.2f})"
+        figures += f" ({rank.correlation_low:z.2f} to {rank.correlation_high:z.2f})"
     remarks = f"Each row is a step of: {title_of(x)}.", figures and f"{figures}.", rank.note
     return framed([panel], f"{y} against {x}", table, *remarks, INTERVALS)
 
@@ -74,7 +74,7 @@ def mixed_model(
         for row in fixed.itertuples()
     ]
     summaries = [
-        f"{row.estimate:+.2f}" + f" against {str(row.reference)[:30]}" * pd.notna(row.level)
+        f"{row.estimate:+z.2f}" + f" against {str(row.reference)[:30]}" * pd.notna(row.level)
         for row in fixed.itertuples()
     ]
     top = table.iloc[0]
@@ -83,6 +83,6 @@ def mixed_model(
     panel = estimates(fixed.assign(label=labels), "estimate", summaries, estimate_axis(), title, 0)
     remarks = (
         f"{top['n']:,} attacks by {top['authors']:,} authors. Lines are 95% intervals.",
-        f"Standard deviation between authors {between:.2f}, within them {within:.2f}.",
+        f"Standard deviation between authors {between:z.2f}, within them {within:z.2f}.",
     )
     return framed([panel], "Mixed model", table, *remarks, top["note"])

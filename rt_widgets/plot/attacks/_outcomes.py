@@ -32,7 +32,7 @@ def compare(
         values = [known for group in groups if len(known := group[name].dropna())]
         own = own[own["n"] > 0]
         own = own.assign(label=[label_of(row[key] for key in keys) for _, row in own.iterrows()])
-        summaries = starred((f"{row.mean:.2f}, n={row.n:,}" for row in own.itertuples()), own)
+        summaries = starred((f"{row.mean:z.2f}, n={row.n:,}" for row in own.itertuples()), own)
         panels.append(distributions(own, values, summaries, title_of(name)))
     title = f"Attacks by {', '.join(keys)}" if keys else "All attacks"
     shapes = "Dots are means, and pale bars the whole distribution."
@@ -52,7 +52,7 @@ def tags(data: Data, measure: str | None = None) -> Figure:
     """How common each tag is, and how its attacks fared."""
     table = outcomes.tags(data, measure).rename(columns={"tag": "label"})
     shares = [f"{row.share:.0%}, n={row.n:,}" for row in table.itertuples()]
-    means = (f"{row.mean:.2f}" if row.rated else "not rated" for row in table.itertuples())
+    means = (f"{row.mean:z.2f}" if row.rated else "not rated" for row in table.itertuples())
     top = table.iloc[0]
     panels = [
         bars(table, "share", shares, f"Share of the {top['tagged']:,} tagged attacks"),
@@ -77,7 +77,7 @@ def replays(data: Data, measure: str | None = None) -> Figure:
 
 def _changes(table: pd.DataFrame) -> list[str]:
     texts = (
-        f"{row.original:.2f} to {row.replay:.2f}, n={row.n:,}" if row.n else "none has both"
+        f"{row.original:z.2f} to {row.replay:z.2f}, n={row.n:,}" if row.n else "none has both"
         for row in table.itertuples()
     )
     return starred(texts, table)

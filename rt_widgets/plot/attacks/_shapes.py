@@ -7,6 +7,7 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
+from rt_widgets.analysis.attacks.scores import SOURCE
 from rt_widgets.core.errors import StudyError
 from rt_widgets.plot._canvas import BLUE, Figure, figure, rows
 
@@ -23,8 +24,10 @@ _MOST_ROWS, _MOST_POINTS, _BINS = 60, 13, 30
 
 def framed(panels: list[Any], title: str, table: pd.DataFrame, *remarks: str) -> Figure:
     """With what `table` says of its scorer, its cautions and who is simulated."""
-    scorers = table.get("scorer", pd.Series()).dropna()
-    scored = f"Scored by {scorers.iloc[0]}." if len(scorers) else ""
+    scorer = next(iter(table.get("scorer", pd.Series()).dropna()), "")
+    scored = (
+        "The scores came with the items." if scorer == SOURCE else scorer and f"Scored by {scorer}."
+    )
     chart = figure(panels, title, *remarks, scored, simulated=table["simulated"].any())
     chart.config["axis"]["labelLimit"] = 280
     return chart
