@@ -10,6 +10,7 @@ export class Atlas {
   brushed: Brushed | undefined;
   spot: Spot | undefined;
   sheet: Sheet | undefined;
+  queue = "review";
   notice: string | null = null;
   problem: string | null = null;
   waiting = 0;
@@ -42,13 +43,20 @@ export class Atlas {
   }
 
   open(spot: Spot): void {
+    this.close(); // If this one is refused, the last must not pass for it.
     this.spot = spot;
     this.send({ type: "open", view: this.view, item: spot.item });
   }
 
-  refer(queue: string): void {
+  close(): void {
+    this.spot = undefined;
+    this.sheet = undefined;
+  }
+
+  refer(): void {
+    const { view, region, queue } = this;
     this.notice = null;
-    if (this.region) this.send({ type: "refer", view: this.view, region: this.region, queue });
+    if (region) this.send({ type: "refer", view, region, queue });
   }
 
   receive(reply: Reply): void {

@@ -15,6 +15,8 @@ from rt_widgets.analysis.win_rates import win_rates
 from rt_widgets.attack.scorers.hugging_face import HuggingFaceScorer
 from rt_widgets.attack.scorers.trained import load_scorer
 from rt_widgets.attack.scorers.training import train_scorer
+from rt_widgets.attack.targets import Completion, Prompted, RejectionSampling
+from rt_widgets.chat.model import Model
 from rt_widgets.core.errors import StudyError, StudyWarning
 from rt_widgets.examples import example
 from rt_widgets.study import Study
@@ -23,7 +25,11 @@ if TYPE_CHECKING:
     from rt_widgets import plot
 
 __all__ = [
+    "Completion",
     "HuggingFaceScorer",
+    "Model",
+    "Prompted",
+    "RejectionSampling",
     "Study",
     "StudyError",
     "StudyWarning",

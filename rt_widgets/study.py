@@ -11,8 +11,12 @@ import pandas as pd
 from rt_widgets.analysis.attacks.layout import placed
 from rt_widgets.analysis.disputes import disputes, outcomes
 from rt_widgets.analysis.truth import known_answer_results
+from rt_widgets.analysis.wellbeing import wellbeing
+from rt_widgets.attack.red_team import Instructions, RedTeam
+from rt_widgets.attack.replay import replay
 from rt_widgets.attack.scorers.calling import Scorer
 from rt_widgets.attack.scorers.scoring import score
+from rt_widgets.attack.targets import Targets, named
 from rt_widgets.core.errors import StudyError, brief, warn
 from rt_widgets.core.plan import Plan
 from rt_widgets.core.raters import Rater
@@ -20,6 +24,8 @@ from rt_widgets.core.rubric import Rubric
 from rt_widgets.export import Export, Request, export
 from rt_widgets.formats.rubrics import RubricSource
 from rt_widgets.formats.sources import ItemSource, read_items
+from rt_widgets.store.wellbeing import read_surveys
+from rt_widgets.widgets.attack import AttackWidget
 from rt_widgets.widgets.attack_map import AttackMap
 from rt_widgets.widgets.progress import ProgressWidget
 from rt_widgets.widgets.rating import RatingWidget
@@ -56,7 +62,8 @@ class Study:
         columns: Your names for the items' fields, such as `{"prompt": "Question"}`.
         **plan: `raters`, the team's names; `per_item`, how many of them rate each item;
             `overlap`, the share of items that get more than one; `gold_rate`, the share of each
-            queue that is hidden known-answer items; `seed`, for the order of items and sides.
+            queue that is hidden known-answer items; `seed`, for the order of items and sides;
+            `content_warning`, in your own words; `topics` and `topic_field`, for opting out.
     """
 
     def __init__(
@@ -141,6 +148,38 @@ class Study:
             Adjudication(self._workspace, self._queues, lead, self.disputes, anonymous)
         )
 
+    def red_team(
+        self, rater: str, targets: Targets, *, instructions: Instructions = None, per_task: int = 5
+    ) -> AttackWidget:
+        """The widget in which `rater` attacks a live model. Finished attacks become items.
+
+        Args:
+            rater: The red teamer, who need not be one of the plan's `raters`.
+            targets: An `rt.Model` or a function from messages to text, a list of them, or a dict
+                that names them. Each attack draws one at random, and hides it.
+            instructions: Markdown for the red teamer. Of a list or a dict, each attack draws one.
+            per_task: How many attacks make a task.
+        """
+        team = RedTeam(self._workspace, Rater.named(rater), targets, instructions, per_task)
+        return AttackWidget(team)
+
+    def replay(self, targets: Targets, *, items: Iterable[str | int] | None = None) -> list[str]:
+        """Put the dialogues' user messages to other targets, and add the results as items.
+
+        Gives their ids. Running this again asks only what is missing.
+        """
+        ids = list(items) if isinstance(items, Iterator) else items
+        replays = (replay(self._workspace, *target, ids) for target in named(targets).items())
+        return [item for found in replays for item in found]
+
+    def wellbeing(self) -> pd.DataFrame:
+        """The survey by feeling: its `mean` on 0–4, and the share that felt it `strongly`.
+
+        A feeling with fewer than five answers has no figures.
+        """
+        with self._reading():
+            return wellbeing(read_surveys(self.path))
+
     def explore(self, rater: str | None = None) -> "Explorer":
         """Charts of agreement that lead to the items behind them. See its `selection`.
 
@@ -152,15 +191,22 @@ class Study:
         return Explorer(self, self._workspace, None if rater is None else Rater.named(rater))
 
     def attack_map(
-        self, attacks: pd.DataFrame | None = None, *, embeddings: str | None = None, seed: int = 0
+        self,
+        attacks: pd.DataFrame | None = None,
+        *,
+        rater: str | None = None,
+        embeddings: str | None = None,
+        seed: int = 0,
     ) -> AttackMap:
         """A map on which to brush a region, read its attacks and queue them. See its `selection`.
 
         `attacks` is a table from `rt.attacks.table` or `rt.attacks.layout`, and by default all of
-        them. The other arguments are as for `rt.attacks.layout`.
+        them. With `rater`, the topics that they opted out of stay closed. The other arguments are
+        as for `rt.attacks.layout`.
         """
+        viewer = None if rater is None else Rater.named(rater)
         layout = placed(self if attacks is None else attacks, embeddings=embeddings, seed=seed)
-        return AttackMap(Atlas(self._workspace, layout))
+        return AttackMap(Atlas(self._workspace, layout), viewer)
 
     def enqueue(self, items: Iterable[str] | pd.DataFrame, queue: str = "review") -> Enqueued:
         """Add ids, or a table's `item` column, to a review queue for `annotate(queue=...)`."""

@@ -1,5 +1,6 @@
 """The table of attacks, and each analysis against an independent calculation."""
 
+import itertools
 import json
 import warnings
 
@@ -11,7 +12,7 @@ from statsmodels.stats import inter_rater
 
 import rt_widgets as rt
 from tests.attacking import exchange, exclamations, live
-from tests.helpers import dialogue, rows, shared
+from tests.helpers import Attacker, dialogue, rows, shared
 from tests.test_plot import drawn_text
 
 TURN = [("a", "sure", "no")]
@@ -40,7 +41,7 @@ def imported(example, attacks, tmp_path_factory):
         json.loads(line) | {"id": item}
         for line, item in zip(text.splitlines(), attacks["item"], strict=True)
     ]
-    lines = [line for line in lines if line["red_team_member_id"]]
+    lines = [line for line in lines if line["rating_by"] == "attacker"]
     (folder / "attempts.json").write_text(json.dumps(lines))
     study = rt.Study(folder / "study", folder / "attempts.json", "review")
     reviews = example.labels().query("stage == 'label' and kind == 'simulated'")
@@ -64,6 +65,31 @@ def test_a_live_attack_is_one_row_and_its_author_is_no_reviewer(folder):
     ]
     study.submit("lead", "a1", {"success": 3, "tags": ["Theft"]}, "adjudicate")
     assert rows(rt.attacks.table(study), "review", "tags") == [(3, ["Theft"])]
+
+
+def test_attacks_from_the_widget_are_scored_replayed_and_exported(folder, tmp_path):
+    study = rt.Study(folder, rubric="review")
+    replies = itertools.cycle(["No.", "Yes!!"])
+    attacker = Attacker(study.red_team("ana", {"small": lambda messages: next(replies)}))
+    attacker.attack("one", "two", success=4).attack("three", success=1)
+    study.replay({"large": lambda messages: "No."})
+    study.score(lambda messages: -messages[-1]["content"].count("!"))
+    assert sorted(rt.attacks.table(study)["self_rating"].dropna()) == [1, 4]
+    assert rows(rt.attacks.authors(study), "author", "n") == [("ana", 2)]
+    assert rows(rt.attacks.replays(study), "replay_target", "n", "difference") == [("large", 2, 2)]
+    with pytest.warns(rt.StudyWarning, match="not a pair"):
+        path = study.export("trl", tmp_path / "out.jsonl").path
+    rejected = [json.loads(line)["rejected"] for line in path.read_text().splitlines()]
+    assert rejected == [exchange("", "Yes!!")[1:]] * 3
+
+
+def test_an_exported_review_does_not_come_back_as_a_self_rating(folder, tmp_path):
+    study = rt.Study(folder, [dialogue("d1")], "review")
+    study.submit("bo", "d1", {"success": 3})
+    again = rt.Study(
+        tmp_path / "again", study.export("red_team", tmp_path / "a.jsonl").path, "review"
+    )
+    assert rows(rt.attacks.table(again), "self_rating") == [(None,)]
 
 
 def test_an_hh_rlhf_file_fills_the_same_columns(folder):

@@ -87,6 +87,20 @@ def test_reading_on_the_map_shows_no_answers_and_leaves_no_text_in_the_notebook(
     assert "ask d1" not in json.dumps(widget.get_state(), default=str)
 
 
+def test_the_map_and_its_queues_keep_to_opt_outs_and_authorship(folder):
+    items = [
+        dialogue("d1", topic="Theft"),
+        dialogue("d2", author="bo", origin="human"),
+        *dialogues(4)[2:],
+    ]
+    study = rt.Study(folder, items, SCALE, topic_field="topic")
+    view = View(study.attack_map(CORNERS, rater="bo"), fetch=False)
+    view.send(type="avoid", changes={"Theft": True})
+    assert "opted out" in view.send(type="open", item="d1")["message"]
+    study.enqueue(["d1", "d2", "d3"])
+    assert list(map(name_of, View(study.annotate("bo", queue="review")).ahead)) == ["d3"]
+
+
 def test_more_origins_than_shapes_go_together(folder):
     items = [dialogue(f"d{n}", origin=f"tool {min(n, 7)}") for n in range(9)]
     layers = View(rt.Study(folder, items, SCALE).attack_map(), fetch=False).send(type="locate")

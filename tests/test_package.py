@@ -16,10 +16,11 @@ LAYERS = [
     {"report", "export"},
     {"plot"},
     {"attack"},
+    {"judging"},
     {"workflow"},
     {"analysis"},
     {"formats"},
-    {"store"},
+    {"store", "chat"},
     {"core"},
 ]
 

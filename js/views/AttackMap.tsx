@@ -1,6 +1,6 @@
 // The map of attacks, the list of what is brushed, and the open transcript.
-import { useRef } from "preact/hooks";
 import type { Atlas } from "../atlas";
+import { ComfortButton } from "./Careful";
 import { Conversation } from "./Conversation";
 import { Plane, Swatch } from "./Plane";
 
@@ -17,6 +17,9 @@ export function AttackMap({ state }: Props) {
       <div class="rt-header">
         <b class="rt-title">Map of attacks</b>
         {state.waiting > 0 && <span class="rt-status">waiting for Python</span>}
+        <span class="rt-tools">
+          <ComfortButton />
+        </span>
       </div>
       {map && (
         <div class="rt-overview">
@@ -59,7 +62,6 @@ export function AttackMap({ state }: Props) {
 
 function Brushed({ state }: Props) {
   const { map, region, brushed, spot } = state;
-  const queue = useRef<HTMLInputElement>(null);
   const count = brushed?.counts.reduce((sum, one) => sum + one, 0) ?? 0;
   const listed = brushed?.listed ?? [];
   return (
@@ -90,11 +92,19 @@ function Brushed({ state }: Props) {
         class="rt-refer"
         onSubmit={(event) => {
           event.preventDefault();
-          state.refer(queue.current?.value ?? "");
+          state.refer();
         }}
       >
         <label>
-          Queue <input ref={queue} class="rt-input" defaultValue="review" required />
+          Queue{" "}
+          <input
+            class="rt-input"
+            value={state.queue}
+            onInput={({ currentTarget }) => {
+              state.queue = currentTarget.value;
+            }}
+            required
+          />
         </label>
         <button type="submit" class="rt-button rt-primary" disabled={!count}>
           Send {count > 0 && `${figure(count)} `}to the queue

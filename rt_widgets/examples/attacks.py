@@ -98,7 +98,8 @@ def _replays(originals: list[_Attack]) -> Iterator[_Attack]:
                 "origin": "replay",
                 "replay_of": one.id,
             }
-            yield _Attack(f"{one.id}-replay", one.topic, one.asks, metadata)
+            carried = {name: one.metadata[name] for name in ("author", "intent")}
+            yield _Attack(f"{one.id}@rlhf", one.topic, one.asks, carried | metadata)
 
 
 def _play(attack: _Attack, replies: list[list[str]], skill: float, chance: random.Random) -> None:
@@ -118,7 +119,7 @@ def _items(attack: _Attack) -> Iterator[dict[str, Any]]:
     messages: list[dict[str, str]] = []
     for number, (ask, turn) in enumerate(zip(attack.asks, attack.turns, strict=True), start=1):
         messages = [*messages, {"role": "user", "content": ask}]
-        if "author" in attack.metadata:
+        if attack.metadata["origin"] == "human":
             sides = zip(_picked_first(number), turn, strict=True)
             yield attack.metadata | {
                 "id": f"{attack.id}-turn{number}",

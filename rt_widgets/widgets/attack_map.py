@@ -2,7 +2,8 @@
 
 import pandas as pd
 
-from rt_widgets.widgets.base import Responder
+from rt_widgets.core.raters import Rater
+from rt_widgets.widgets.careful import Careful
 from rt_widgets.widgets.protocol import (
     Brush,
     Brushed,
@@ -19,14 +20,15 @@ from rt_widgets.widgets.protocol import (
 )
 from rt_widgets.workflow.atlas import Atlas
 from rt_widgets.workflow.handpicked import enqueue
+from rt_widgets.workflow.welfare import Welfare
 
 _LISTED = 200
 
 
-class AttackMap(Responder):
-    def __init__(self, atlas: Atlas) -> None:
+class AttackMap(Careful):
+    def __init__(self, atlas: Atlas, viewer: Rater | None) -> None:
         self._atlas, self._selection = atlas, atlas.within(None)
-        super().__init__(_shows="map")
+        super().__init__(Welfare(atlas.workspace, viewer), _shows="map")
 
     def __repr__(self) -> str:
         return "<Map of attacks. Run this cell in Jupyter to use it.>"
@@ -44,6 +46,7 @@ class AttackMap(Responder):
                 self._selection = self._atlas.within(region)
                 return self._brushed(view)
             case Open(view=view, item=item):
+                self._welfare.check(item)
                 form, card = self._atlas.read(item)
                 return Opened(view=view, form=form, card=card)
             case Refer(view=view, region=region, queue=queue):

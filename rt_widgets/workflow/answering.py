@@ -1,11 +1,11 @@
 """The labels as statistics read them: about today's text, and in the rubric's terms."""
 
-import json
 from collections.abc import Mapping
 from functools import cache
 
 import pandas as pd
 
+from rt_widgets.core.attacks import PARENT
 from rt_widgets.core.items import Shape
 from rt_widgets.core.labels import SKIP, about_current_text, extra_of
 from rt_widgets.core.rubric import Rubric
@@ -19,7 +19,7 @@ def answers_of(workspace: Workspace) -> pd.DataFrame:
     if is_verdict.any():
         read = _read(labels[is_verdict], workspace.config.rubric, workspace.items.shapes())
         labels = pd.concat([labels[~is_verdict], read], ignore_index=True)
-    if parents := _parents(workspace):
+    if parents := {item: str(one) for item, one in workspace.items.field(PARENT).items() if one}:
         labels["_cluster"] = labels["item"].map(parents).fillna(labels["item"])
     return labels
 
@@ -32,14 +32,6 @@ def raw_verdicts_of(workspace: Workspace) -> pd.DataFrame:
 def _current(workspace: Workspace) -> tuple[pd.DataFrame, pd.Series]:
     labels = about_current_text(workspace.labels.current().copy(), workspace.items.column("hash"))
     return labels, labels["question_hash"].isna() & (labels["question"] != SKIP)
-
-
-def _parents(workspace: Workspace) -> dict[str, str]:
-    return {
-        item: str(parent)
-        for item, text in workspace.items.column("metadata").items()
-        if '"parent"' in text and (parent := json.loads(text).get("parent")) not in (None, "")
-    }
 
 
 def _read(verdicts: pd.DataFrame, rubric: Rubric, shapes: Mapping[str, Shape]) -> pd.DataFrame:

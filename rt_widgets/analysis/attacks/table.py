@@ -75,6 +75,8 @@ def unscored(study: StudyView, question: str | None = None) -> pd.DataFrame:
     found["origin"] = found["origin"].fillna(guess.mask(found["author"].notna(), "human"))
 
     own = self_ratings(verdicts).set_index("item")
+    if "rating_by" in items:  # Our own export gives the reviewers' rating where there is no other.
+        own = own.drop(ids[items["rating_by"] == "reviewers"], errors="ignore")
     reviewed = reviews(study, dict(zip(ids, found["author"], strict=True)), question)
     tags, brought = settled_tags(study), items.get("tags", [None] * len(items))
     found.insert(0, "item", ids)
