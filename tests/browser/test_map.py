@@ -9,16 +9,18 @@ HOSTILE = "<img src=x onerror='window.hacked = 1'> **bold**"
 LAYOUT = "rt.attacks.table(study).assign(x=[0, 1, 9, 10], y=[0, 1, 9, 10], method='UMAP')"
 
 
-def test_a_region_is_brushed_read_queued_and_reviewed(folder, show):
+def test_a_region_is_brushed_read_queued_and_reviewed(folder, show, new_page):
     origins = ["human", "automated", "human", HOSTILE]
     items = [
         {"id": f"a{number}", "messages": exchange(f"ask {number}", HOSTILE), "origin": origin}
         for number, origin in enumerate(origins)
     ]
     study = rt.Study(folder, items, "review")
-    notebook = show(study, f"study.attack_map({LAYOUT})", "study.annotate('bo', queue='low')")
-    page = notebook.page
-    root = page.locator(".rt-map-view")
+    page = new_page(warnings=True)
+    calls = f"study.attack_map({LAYOUT}, rater='bo')", "study.annotate('bo', queue='low')"
+    notebook, root = show(study, *calls, page=page), page.locator(".rt-map-view")
+    root.get_by_text("Replies", exact=True).click()
+    root.get_by_role("button", name="Continue").click()
     plane, listed = root.locator(".rt-plane"), root.locator(".rt-items > div button")
     expect(root.locator(".rt-origins bdi:visible")).to_have_text(["human", "automated", HOSTILE])
 
@@ -30,6 +32,7 @@ def test_a_region_is_brushed_read_queued_and_reviewed(folder, show):
     expect(listed).to_have_text(["a0human", "a1automated"])
     listed.last.click()
     expect(root.locator(".rt-text")).to_have_text(["ask 1", HOSTILE])
+    expect(root.locator(".rt-blurred")).to_have_text([HOSTILE])
     root.get_by_label("Queue").fill("low")
     root.get_by_role("button", name="Send 2 to the queue").click()
     expect(root.get_by_role("status")).to_contain_text("Added 2 to 'low'")
