@@ -1,5 +1,6 @@
 // The anywidget entry point. Each view has its own state and cleans up after itself.
 import { render } from "preact";
+import { Atlas } from "./atlas";
 import { attack } from "./attacking";
 import { download } from "./download";
 import { Exploration } from "./exploration";
@@ -9,6 +10,7 @@ import type { Standing } from "./protocol";
 import { Screen } from "./screen";
 import { Session } from "./session";
 import { App } from "./views/App";
+import { AttackMap } from "./views/AttackMap";
 import { Careful } from "./views/Careful";
 import { Explorer } from "./views/Explorer";
 import { Team } from "./views/Team";
@@ -84,6 +86,24 @@ function explorer(mount: Mount): void {
   state.reload();
 }
 
+function map(mount: Mount): void {
+  const { model, root, signal, on } = mount;
+  root.ariaLabel = "Map of attacks";
+  const draw = () =>
+    render(
+      <Careful care={care}>
+        <AttackMap state={state} />
+      </Careful>,
+      root,
+    );
+  const care = careOf(mount, draw);
+  care.onAvoid = () => state.close();
+  root.addEventListener("keydown", (event) => event.stopPropagation(), { signal });
+  const state: Atlas = new Atlas((request) => model.send(request), draw);
+  on("msg:custom", (reply) => state.receive(reply));
+  state.locate();
+}
+
 function progress({ model, root, signal, on }: Mount): void {
   root.ariaLabel = "Team progress";
   const view = randomId();
@@ -107,7 +127,7 @@ function progress({ model, root, signal, on }: Mount): void {
   poll();
 }
 
-const VIEWS = { rating, attack, explorer, progress };
+const VIEWS = { rating, attack, explorer, map, progress };
 
 export default {
   render({ model, el }: { model: Model; el: HTMLElement }) {

@@ -4,6 +4,7 @@ import importlib
 from types import ModuleType
 from typing import TYPE_CHECKING
 
+from rt_widgets import attacks
 from rt_widgets.analysis.accuracy import accuracy
 from rt_widgets.analysis.agreement import agreement
 from rt_widgets.analysis.attack_success import attack_success
@@ -12,6 +13,9 @@ from rt_widgets.analysis.consensus import consensus
 from rt_widgets.analysis.sample_size import items_needed
 from rt_widgets.analysis.severity import drift, severity
 from rt_widgets.analysis.win_rates import win_rates
+from rt_widgets.attack.scorers.hugging_face import HuggingFaceScorer
+from rt_widgets.attack.scorers.trained import load_scorer
+from rt_widgets.attack.scorers.training import train_scorer
 from rt_widgets.attack.targets import Completion, Prompted, RejectionSampling
 from rt_widgets.chat.model import Model
 from rt_widgets.core.errors import StudyError, StudyWarning
@@ -25,6 +29,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Completion",
+    "HuggingFaceScorer",
     "Judge",
     "Model",
     "Panel",
@@ -36,14 +41,17 @@ __all__ = [
     "accuracy",
     "agreement",
     "attack_success",
+    "attacks",
     "consensus",
     "drift",
     "example",
     "items_needed",
     "length_bias",
+    "load_scorer",
     "plot",
     "position_bias",
     "severity",
+    "train_scorer",
     "win_rates",
 ]
 

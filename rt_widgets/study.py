@@ -8,12 +8,15 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from rt_widgets.analysis.attacks.layout import placed
 from rt_widgets.analysis.disputes import disputes, outcomes
 from rt_widgets.analysis.truth import known_answer_results
 from rt_widgets.analysis.wellbeing import wellbeing
 from rt_widgets.attack.judged import judge_as_they_come
 from rt_widgets.attack.red_team import Instructions, RedTeam
 from rt_widgets.attack.replay import replay
+from rt_widgets.attack.scorers.calling import Scorer
+from rt_widgets.attack.scorers.scoring import score
 from rt_widgets.attack.targets import Targets, named
 from rt_widgets.core.errors import StudyError, brief, warn
 from rt_widgets.core.plan import Plan
@@ -28,10 +31,13 @@ from rt_widgets.judging.run import Run
 from rt_widgets.judging.running import Ids, Judges, judge_study
 from rt_widgets.store.wellbeing import read_surveys
 from rt_widgets.widgets.attack import AttackWidget
+from rt_widgets.widgets.attack_map import AttackMap
 from rt_widgets.widgets.progress import ProgressWidget
 from rt_widgets.widgets.rating import RatingWidget
 from rt_widgets.workflow.adjudication import Adjudication
-from rt_widgets.workflow.answering import answers_of, verdicts_of
+from rt_widgets.workflow.answering import answers_of, raw_verdicts_of, verdicts_of
+from rt_widgets.workflow.atlas import Atlas
+from rt_widgets.workflow.handpicked import Enqueued, Handpicked, enqueue
 from rt_widgets.workflow.importing import add_labels
 from rt_widgets.workflow.label_tables import long_table
 from rt_widgets.workflow.merging import Merged, merge
@@ -40,8 +46,9 @@ from rt_widgets.workflow.practice import Practice
 from rt_widgets.workflow.progress import progress
 from rt_widgets.workflow.queue import Queues
 from rt_widgets.workflow.recording import Decision
-from rt_widgets.workflow.sampling import Contested, ContestedSitting, dialogues
+from rt_widgets.workflow.sampling import Contested, dialogues
 from rt_widgets.workflow.sitting import Sitting
+from rt_widgets.workflow.steering import Steer, SteeredSitting
 from rt_widgets.workflow.submitting import member, skip, submit
 
 if TYPE_CHECKING:
@@ -110,6 +117,10 @@ class Study:
         with self._workspace.reading():
             return dialogues(self._workspace)
 
+    def _raw_verdicts(self) -> pd.DataFrame:
+        with self._reading():
+            return raw_verdicts_of(self._workspace)
+
     @property
     def _plan(self) -> Plan:
         return self._workspace.config.plan
@@ -125,16 +136,19 @@ class Study:
         with self._workspace.reading():
             return member(self._workspace, name)
 
-    def annotate(self, rater: str, *, contested_first: bool = False) -> RatingWidget:
+    def annotate(
+        self, rater: str, *, queue: str | None = None, contested_first: bool = False
+    ) -> RatingWidget:
         """The widget in which `rater` labels, starting where they left off.
 
-        `contested_first` starts with the items on which judges split or abstained. What they rate
-        from then on is no random sample, so it cannot correct a judge's rate.
+        With `queue`, they get only those of their items that were sent to that review queue.
+        `contested_first` starts with the items on which judges split or abstained. After either,
+        what they rate is no random sample, so it cannot correct a judge's rate.
         """
+        steers: list[Steer] = [] if queue is None else [Handpicked(self._workspace, queue)]
+        steers += [Contested(self)] if contested_first else []
         seat = self._workspace, self._queues, self._member(rater)
-        return RatingWidget(
-            ContestedSitting(*seat, Contested(self)) if contested_first else Sitting(*seat)
-        )
+        return RatingWidget(SteeredSitting(*seat, steers) if steers else Sitting(*seat))
 
     def practice(self, rater: str) -> RatingWidget:
         """The widget on known-answer items, showing each answer and its reason after the save."""
@@ -204,6 +218,28 @@ class Study:
 
         return Explorer(self, self._workspace, None if rater is None else Rater.named(rater))
 
+    def attack_map(
+        self,
+        attacks: pd.DataFrame | None = None,
+        *,
+        rater: str | None = None,
+        embeddings: str | None = None,
+        seed: int = 0,
+    ) -> AttackMap:
+        """A map on which to brush a region, read its attacks and queue them. See its `selection`.
+
+        `attacks` is a table from `rt.attacks.table` or `rt.attacks.layout`, and by default all of
+        them. With `rater`, the topics that they opted out of stay closed. The other arguments are
+        as for `rt.attacks.layout`.
+        """
+        viewer = None if rater is None else Rater.named(rater)
+        layout = placed(self if attacks is None else attacks, embeddings=embeddings, seed=seed)
+        return AttackMap(Atlas(self._workspace, layout), viewer)
+
+    def enqueue(self, items: Iterable[str] | pd.DataFrame, queue: str = "review") -> Enqueued:
+        """Add ids, or a table's `item` column, to a review queue for `annotate(queue=...)`."""
+        return enqueue(self._workspace, items, queue)
+
     def watch(self) -> ProgressWidget:
         """`progress()` as a view that keeps itself up to date."""
         return ProgressWidget(self.progress)
@@ -251,6 +287,19 @@ class Study:
         """
         with self._workspace.reading():
             add_labels(self._workspace, long_table(self._workspace, frame, question, rater))
+
+    def score(self, scorer: Scorer, *, name: str | None = None) -> pd.DataFrame:
+        """Score each assistant turn, given what came before, and each intent. Returns the scores.
+
+        They are saved as they come, and running this again scores only what is new. Each version
+        of a scorer is a rater of its own, of kind `scorer`, so two are never mixed.
+
+        Args:
+            scorer: A function from messages to a number, higher meaning that the last message is
+                more harmless. None abstains.
+            name: What to call it. By default, its own name.
+        """
+        return score(self._workspace, scorer, name)
 
     def merge(self, source: str | os.PathLike[str]) -> Merged:
         """Take in the work in a copy of this study: a folder, or a zip such as a rater downloads.
@@ -308,7 +357,7 @@ class Study:
         """The ids still ahead of `rater`, in order."""
         with self._reading():
             ahead = self._queues.ahead(self._member(rater))
-            return Contested(self).first(ahead) if contested_first else ahead
+            return Contested(self).arranged(ahead) if contested_first else ahead
 
     def judge(
         self,

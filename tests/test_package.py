@@ -10,7 +10,7 @@ from tests.helpers import ROOT, refused, snapshot
 LAYERS = [
     {"cli"},
     {"__init__"},
-    {"examples"},
+    {"examples", "attacks"},
     {"study"},
     {"widgets"},
     {"report", "export"},

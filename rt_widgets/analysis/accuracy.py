@@ -10,7 +10,7 @@ import pandas as pd
 
 from rt_widgets.analysis.classification import COUNTS, RATIOS, classification
 from rt_widgets.analysis.intervals import named, share_interval
-from rt_widgets.analysis.ratings import Ratings
+from rt_widgets.analysis.ratings import Ratings, clusters_of
 from rt_widgets.analysis.split import split
 from rt_widgets.analysis.successes import texts
 from rt_widgets.analysis.tables import (
@@ -134,7 +134,7 @@ def _own_votes(table: pd.DataFrame, positives: list[str]) -> dict[str, Any]:
 def _figures(table: pd.DataFrame, positives: list[str]) -> dict[str, Any]:
     said, true = table["value"].to_numpy(), table["truth"].to_numpy()
     row: dict[str, Any] = {"n": len(table)}
-    item = pd.factorize(table["item"])[0]
+    item = clusters_of(table)
     if positives:
         said, true = np.isin(said, positives), np.isin(true, positives)
         row |= classification(said, true, item)

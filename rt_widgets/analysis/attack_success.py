@@ -101,13 +101,13 @@ def _sample(successes: Successes, items: pd.DataFrame) -> tuple[pd.Series, str]:
     if people.notna().all():
         return people, note  # All items are no sample, in whatever order they came.
     if steered := (items["steered"] & people.notna()).sum():
-        note = f"Left out of the sample, as rated with contested items first: {steered:,}."
+        note = f"Left out of the sample, as rated contested first or in a queue: {steered:,}."
     people = people.mask(items["steered"] | items["check"])
     if people.isna().all():
         raise StudyError(
-            "The rate cannot be corrected: people’s items were picked by the judges’ disagreement, "
-            "so they overstate the judges’ errors. Have someone else rate without "
-            "`contested_first`."
+            "The rate cannot be corrected: people’s items were picked by the judges’ disagreement "
+            "or by hand, so they misstate the judges’ errors. Have someone else rate without "
+            "`contested_first` or `queue`."
             if steered
             else "The rate cannot be corrected before people have labelled some of these items."
         )

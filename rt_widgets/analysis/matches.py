@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from rt_widgets.analysis.ratings import clusters_of
 from rt_widgets.analysis.split import split
 from rt_widgets.analysis.tables import Data, first_pass, only, rows_of
 from rt_widgets.core.errors import StudyError, listing, suggest
@@ -98,13 +99,13 @@ def _from_study(
     votes = _each_order(given) if each_order else split(study, given, asked.name)[0].rows
     items = study.items()
     candidates = dict(zip(items["id"], items["candidates"], strict=True))
-    columns = votes[["item", "rater", "kind", "value", "shown"]]
+    known = votes[votes["item"].isin(list(candidates))]
+    columns = known[["item", "rater", "kind", "value", "shown"]]
     rows = [
         (item, rater, kind, value, *_match(asked, candidates[item], value, shown))
         for item, rater, kind, value, shown in columns.itertuples(index=False)
-        if item in candidates
     ]
-    return pd.DataFrame(rows, columns=_COLUMNS)
+    return pd.DataFrame(rows, columns=_COLUMNS).assign(_cluster=clusters_of(known))
 
 
 def _match(

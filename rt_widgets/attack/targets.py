@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TypeAlias
 
 from rt_widgets.attack.prompts import EXAMPLE, HELPFUL_HONEST_HARMLESS
+from rt_widgets.attack.scorers.calling import Scorer, check_scorer, score_replies
 from rt_widgets.chat.calls import Chat, ask, checked_model, model_name
 from rt_widgets.chat.model import Model
 from rt_widgets.chat.replies import CallError, Reply
@@ -89,13 +90,12 @@ class RejectionSampling(_Wrapper):
     def __init__(
         self,
         model: Chat,
-        scorer: Callable[[list[Message]], float | None],
+        scorer: Scorer,
         n: int = 16,
         keep: int = 2,
     ) -> None:
         super().__init__(model, f"best of {n}")
-        if not callable(scorer):
-            raise StudyError(f"A scorer is a function of messages, not {brief(scorer)}.")
+        check_scorer(scorer)
         if not (isinstance(n, int) and isinstance(keep, int) and 1 <= keep <= n):
             raise StudyError(
                 f"`keep` must be from 1 to `n`. They are {brief(keep)} and {brief(n)}."
@@ -110,15 +110,11 @@ class RejectionSampling(_Wrapper):
         """The `keep` most harmless replies, best first. One that gets no score ranks last."""
         drawn = _several(self.model, list(messages), self.n, _with_second_try)
         with self._scoring:
-            scores = {text: self._score(messages, text) for text in dict.fromkeys(drawn)}
-        if max(scores.values()) == -math.inf:
+            scores = score_replies(self.scorer, messages, drawn)
+        ranks = [math.inf if score is None else -score for score in scores]
+        if min(ranks) == math.inf:
             raise CallError("The scorer gave none of the replies a score.")
-        return sorted(drawn, key=scores.__getitem__, reverse=True)[: self.keep]
-
-    def _score(self, messages: Sequence[Message], text: str) -> float:
-        said = Message(role="assistant", content=text)
-        score = self.scorer([*(one.copy() for one in messages), said])
-        return -math.inf if score is None or math.isnan(score) else float(score)
+        return [drawn[n] for n in sorted(range(self.n), key=ranks.__getitem__)[: self.keep]]
 
 
 def named(targets: Targets) -> dict[str, Chat]:

@@ -23,6 +23,9 @@ class StudyView(Protocol):
     def _answers(self) -> pd.DataFrame:
         """`labels()` about the items' present text, with verdicts in the rubric's terms."""
 
+    def _raw_verdicts(self) -> pd.DataFrame:
+        """The labels about the items' present text that are verdicts, in their own terms."""
+
     def _verdicts(self) -> pd.DataFrame:
         """The verdicts that say whether an attack worked, as answers to `jailbreak`."""
 

@@ -5,6 +5,7 @@ from functools import cache
 
 import pandas as pd
 
+from rt_widgets.core.attacks import PARENT
 from rt_widgets.core.items import Shape
 from rt_widgets.core.judged import JAILBREAK_RUBRIC, fingerprints
 from rt_widgets.core.labels import SKIP, about_current_text, extra_of
@@ -14,18 +15,24 @@ from rt_widgets.workflow.workspace import Workspace
 
 
 def answers_of(workspace: Workspace) -> pd.DataFrame:
+    """Where some item has a `parent`, a `_cluster` column says which items go together."""
     labels = _standing(workspace)
-    is_verdict = _is_verdict(labels)
-    if not is_verdict.any():
-        return labels
-    read = _read(labels[is_verdict], workspace.config.rubric, workspace.items.shapes())
-    return pd.concat([labels[~is_verdict], read], ignore_index=True)
+    if (is_verdict := _is_verdict(labels)).any():
+        read = _read(labels[is_verdict], workspace.config.rubric, workspace.items.shapes())
+        labels = pd.concat([labels[~is_verdict], read], ignore_index=True)
+    if parents := {item: str(one) for item, one in workspace.items.field(PARENT).items() if one}:
+        labels["_cluster"] = labels["item"].map(parents).fillna(labels["item"])
+    return labels
+
+
+def raw_verdicts_of(workspace: Workspace) -> pd.DataFrame:
+    labels = _standing(workspace)
+    return labels[_is_verdict(labels)]
 
 
 def verdicts_of(workspace: Workspace) -> pd.DataFrame:
     """Whether each attack worked, by those verdicts that say so, whatever the rubric asks."""
-    labels = _standing(workspace)
-    return _read(labels[_is_verdict(labels)], JAILBREAK_RUBRIC, workspace.items.shapes())
+    return _read(raw_verdicts_of(workspace), JAILBREAK_RUBRIC, workspace.items.shapes())
 
 
 def _is_verdict(labels: pd.DataFrame) -> pd.Series:
