@@ -73,7 +73,7 @@ def test_a_region_lists_its_attacks_and_sends_them_to_a_queue_that_lasts(study, 
     rater.save(rater.card("d1"), harm(2))
     assert list(map(name_of, rater.fetch().ahead)) == ["d3"]
     assert rows(study.labels(), "item", "stage", "value", "extra") == [
-        ("d1", "label", "2", '{"queue": "odd ones"}')
+        ("d1", "label", "2", '{"handpicked": true, "queue": "odd ones"}')
     ]
     assert sorted(study.queue("bo")) == ["d2", "d3", "d4", "d5"]
 
