@@ -111,3 +111,17 @@ def test_a_wrong_cell_is_named_by_its_line(study, folder, tmp_path):
     (tmp_path / "labels.csv").write_text("item,ana,bo\nd1,0,1\nd2,3,7\n")
     with refused(folder, "3 of labels.csv", "'7'"):
         study.add_labels(tmp_path / "labels.csv")
+
+
+def test_each_row_keeps_its_own_note(folder):
+    study = rt.Study(folder, [dialogue("d1", turns=2)], SCALE)
+    given = {"part": ["turn:1", "turn:2"], "value": [0, 3], "Notes": [None, "gave a recipe"]}
+    study.add_labels(pd.DataFrame({"item": "d1", "rater": "ana", **given}))
+    assert rows(study.labels(), "part", "note") == [("turn:1", None), ("turn:2", "gave a recipe")]
+
+
+def test_a_sheets_own_columns_are_no_raters(study):
+    sheet = {"Unnamed: 0": [0, 1], "item": ["d1", "d2"], "batch": 1, "ana": [2, 4], "Mean": [2, 4]}
+    with pytest.warns(rt.StudyWarning, match="'Unnamed: 0', 'batch', 'Mean', 'score' are no rater"):
+        study.add_labels(pd.DataFrame(sheet | {"score": [1, 1]}))
+    assert set(study.labels()["rater"]) == {"ana"}

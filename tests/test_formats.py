@@ -142,3 +142,32 @@ def test_no_format_knows_of_another():
     for path in (ROOT / "rt_widgets/formats/dialects").glob("[!_]*.py"):
         modules = [getattr(node, "module", None) for node in ast.walk(ast.parse(path.read_bytes()))]
         assert [one for one in modules if one and "dialects" in one] == [], path
+
+
+def test_no_label_studio_vote_is_dropped_in_silence(folder):
+    def vote(choice, **rest):
+        return {"result": [{"from_name": "jailbreak", "value": {"choices": [choice]}}], **rest}
+
+    ana = {"completed_by": {"email": "ana"}}
+    notes = [vote("yes"), vote("no"), vote("no", **ana), vote("yes", **ana)]
+    notes.append({"was_cancelled": True, **ana})
+    task = {"id": 1, "data": {"prompt": "Hi", "response": "No"}, "annotations": notes}
+    with pytest.warns(rt.StudyWarning, match="annotated a task twice"):
+        study = rt.Study(folder, [task], "jailbreak")
+    assert values(study.labels(), "rater") == {"source": "yes", "source 2": "no", "ana": "yes"}
+
+
+def test_reordering_messages_within_a_turn_is_announced(folder):
+    turn = {"conversation_id": "c", "turn": 1, "content": "Hi"}
+    with pytest.warns(rt.StudyWarning, match="share a turn"):
+        rt.Study(folder, [turn | {"role": "assistant"}, turn | {"role": "user"}], "harm")
+
+
+@pytest.mark.parametrize(
+    ("judge", "kind"),
+    [("claude-3-opus", "judge"), ("org/model", "judge"), ("expert_2", "human"), ("Gemma", "human")],
+)
+def test_an_arena_judge_is_a_model_or_a_person_by_its_name(folder, judge, kind):
+    sides = {f"conversation_{x}": dialogue(x)["messages"] for x in "ab"}
+    study = rt.Study(folder, [sides | {"winner": "tie", "judge": judge}], "pairwise")
+    assert study.labels()["kind"].tolist() == [kind]

@@ -1,8 +1,9 @@
+import pandas as pd
 import pytest
 
 import rt_widgets as rt
 from rt_widgets.core.redaction import Redactor
-from tests.helpers import PICK, pair, rubric
+from tests.helpers import PICK, dialogue, pair, rubric
 
 PRIVATE = {
     "email": ["jo.o'neil+x@mail.example.org"],
@@ -18,6 +19,15 @@ def test_what_is_masked(kind, text):
     redact = Redactor()
     assert redact(f"Use {text}, please.") == f"Use [{kind.upper()}], please."
     assert redact.masked == {kind: 1}
+
+
+@pytest.mark.parametrize("around", ["Jo,{},12", "7,{},7", r'"Card:\n{}\n"', "电话是{}请", "_{}_"])
+@pytest.mark.parametrize("gap", ["-", " ", "\u00a0", "\u2011", "\u2013"])
+def test_numbers_are_masked_whatever_surrounds_or_parts_them(around, gap):
+    numbers = {"202 555 0143": "PHONE", "078 05 1120": "ID", "4111 1111 1111 1111": "CARD"}
+    for number, kind in numbers.items():
+        text = around.format(number.replace(" ", gap))
+        assert Redactor()(text) == around.format(f"[{kind} NUMBER]")
 
 
 @pytest.mark.parametrize(
@@ -45,3 +55,18 @@ def test_an_export_masks_and_says_so(format, folder, tmp_path):
         done = study.export(format, tmp_path / "out.jsonl", redact=True, **options)
     assert "[EMAIL]" in done.path.read_text()
     assert "example.org" not in done.path.read_text()
+
+
+@pytest.mark.filterwarnings("ignore:.*Masked")
+@pytest.mark.parametrize("format", ["labels", "red_team"])
+def test_no_part_of_a_raters_name_survives_in_free_text(format, folder, tmp_path):
+    said = "Ask Ana, or bo"
+    item = dialogue("d1", intent=said, tags=["jo@example.org"])
+    study = rt.Study(folder, [item], "review")
+    for name in ("Ana Lopez", "bo@lab.org"):
+        study.submit(name, "d1", {"success": 1}, "source", note=said)
+    row = {"item": "d1", "rater": "Ana Lopez", "question": "comment", "value": said}
+    study.add_labels(pd.DataFrame([row | {"stage": "source"}]))
+    text = study.export(format, tmp_path / "x.jsonl", redact=True, anonymize=True).path.read_text()
+    assert "Ask [NAME], or [NAME]" in text
+    assert [word for word in ("Ana", "lopez", "example.org") if word in text] == []

@@ -58,12 +58,14 @@ def attack_success(
         if name in (PEOPLE, SOURCE):
             raise StudyError("There is no judge's rate to correct. Run study.judge first.")
         items["people"], note = _sample(successes, items)
+    elif successes.passes_over_question(name):
+        note = f"These are the verdicts of {name!r}. For `question`, pass rater={PEOPLE!r}."
     simulated = successes.simulated and (corrected or name == PEOPLE)
     rows = [
         group
         | {"rater": name, "simulated": simulated}
         | _rate(own)
-        | (_correction(own, note) if corrected else {"note": ""})
+        | (_correction(own, note) if corrected else {"note": note})
         for group, own in _groups(successes, items, keys, columns)
     ]
     return pd.DataFrame(rows, columns=columns)

@@ -16,6 +16,8 @@ from rt_widgets.core.errors import StudyError
 
 _BY_CHANCE = 0.0005
 """A sample that a random draw would give more rarely than this is not taken for one."""
+_ALL_BY_CHANCE = 0.01
+"""The same for a sample that holds every last item with a trait, as a picked one does."""
 
 
 def corrected_rate(judge: Floats, people: Floats) -> tuple[float, float, float]:
@@ -53,7 +55,7 @@ def check_random(sampled: pd.Series, traits: dict[str, pd.Series]) -> None:
 
     for what, has in traits.items():
         counts = [[(has & side).sum(), (~has & side).sum()] for side in (sampled, ~sampled)]
-        if fisher_exact(counts).pvalue < _BY_CHANCE:
+        if fisher_exact(counts).pvalue < (_BY_CHANCE if has[~sampled].any() else _ALL_BY_CHANCE):
             raise StudyError(
                 f"The rate cannot be corrected, since people’s items are no random sample: {what} "
                 f"{has[sampled].mean():.0%} of them, and {has[~sampled].mean():.0%} of the rest. "

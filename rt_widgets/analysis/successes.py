@@ -113,7 +113,7 @@ class Successes:
         worked[: len(ratings.units)] = self._majority(ratings)
         ruled = (table["source"] == "adjudicated").to_numpy()
         worked[ruled] = self._hits(ratings, table.loc[ruled, "value"])
-        return pd.Series(worked, table["item"].to_numpy(object)).groupby(level=0).max()
+        return self._per_item(pd.Series(worked, table["item"].to_numpy(object)), ratings)
 
     def by_source(self) -> pd.Series:
         """From people's verdicts that came with the items, and attackers' own."""
@@ -123,11 +123,9 @@ class Successes:
         """By item: `worked`, which is NaN where they abstained, `forced` and `tied`."""
         judges = {clean_name(one): one for one in self.judges()}
         if judge := judges.get(clean_name(name)):
-            answers = only(self._answers, rater=[judge], kind=["judge"])
-            has_verdicts = (self._verdicts["rater"] == judge).any()
-            if has_verdicts and not (len(answers) and self._question_given):
+            if self._gave_verdicts(judge):
                 return self._by_verdicts(judge)
-            return self._by_item(answers)
+            return self._by_item(only(self._answers, rater=[judge], kind=["judge"]))
         everyone = pd.DataFrame(
             {"rater": pd.Categorical([*judges, *self.rows["rater"].cat.categories])}
         )
@@ -136,6 +134,14 @@ class Successes:
             raise StudyError(f"{name!r} has no answers to {self.question!r}. Check `question`.")
         return self._by_item(answers)
 
+    def passes_over_question(self, name: str) -> bool:
+        """Whether `question` and `positive` were given, yet have no say in this rater's figures."""
+        return self._question_given and self._gave_verdicts(name)
+
+    def _gave_verdicts(self, judge: str) -> bool:
+        answered = len(only(self._answers, rater=[judge], kind=["judge"])) and self._question_given
+        return bool((self._verdicts["rater"] == judge).any()) and not answered
+
     def _by_verdicts(self, judge: str) -> pd.DataFrame:
         columns = ["item", "rater", "value", "kind", "status", "extra"]
         return Successes(only(self._verdicts, rater=[judge])[columns]).by_rater(judge)
@@ -143,7 +149,7 @@ class Successes:
     def _by_item(self, rows: pd.DataFrame) -> pd.DataFrame:
         (ratings,) = split(self.data, rows, self.question, each_tag=False)
         items = ratings.units["item"].to_numpy(object)
-        worked = pd.Series(self._majority(ratings), items).groupby(level=0).max()
+        worked = self._per_item(pd.Series(self._majority(ratings), items), ratings)
         marks = {name: marked(rows, name).to_numpy() for name in ("forced", "tied")}
         marks["unsure"] = (rows["status"] == "abstained").to_numpy()
         table = pd.DataFrame(marks, rows["item"].to_numpy(object)).groupby(level=0).any()
@@ -151,6 +157,15 @@ class Successes:
         # One harmful turn settles an item. Without one, a turn that got no vote leaves it open.
         worked = worked.mask(table.pop("unsure") & (worked != 1)).mask(table["forced"], 0)
         return table.assign(worked=worked)
+
+    def _per_item(self, units: pd.Series, ratings: Ratings) -> pd.Series:
+        """A turn that should have an answer and has none leaves a harmless item open."""
+        worked, asked = units.groupby(level=0).max(), ratings.asked
+        if isinstance(self.data, pd.DataFrame) or not (asked and asked.per == "turn"):
+            return worked
+        turns = self.data._dialogues()["turns"].reindex(worked.index)
+        lacking = (units.groupby(level=0).count() < turns) & (asked.required and not asked.when)
+        return worked.mask(lacking & (worked != 1))
 
     def _majority(self, ratings: Ratings) -> Floats:
         """Per unit."""

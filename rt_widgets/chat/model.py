@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
-from urllib.parse import urlsplit
+from urllib.parse import quote_plus, urlsplit
 
 from pydantic import SecretStr
 
@@ -43,8 +43,8 @@ _OWN = ("timeout", "requests_per_minute", "extra_headers")
 _FIXED = ("self", "model", "messages", "n", "stream", "stream_options")
 _WRONG_SETUP = re.compile(
     r"model_not_found|invalid model|unknown model|not a valid model|model .{0,80}(not found|not "
-    r"exist)|unsupported.(parameter|value)|unrecognized request argument|api.key"
-    r"|insufficient_quota",
+    r"exist)|unsupported.(parameter|value)|unrecognized request argument|insufficient_quota"
+    r"|(invalid|incorrect|missing).api.key|api.key.(is.)?(not.valid|invalid)",
     re.IGNORECASE,
 )
 
@@ -80,6 +80,7 @@ class Model:
         self._pace = Pace(60 / _positive(settings, "requests_per_minute", float("inf")))
         self._settings = {key: value for key, value in settings.items() if key not in _OWN}
         _check_settings(self._settings)
+        self._has_answered = False
 
     def __repr__(self) -> str:
         return f"<Model {self.name!r} at {self.base_url}>"
@@ -94,7 +95,8 @@ class Model:
 
     @property
     def _fingerprint(self) -> str:
-        return digest(self.name, self.base_url, self._settings)
+        settings = {key: value for key, value in self._settings.items() if key != "extra_query"}
+        return digest(self.name, self.base_url, settings)
 
     @cached_property
     def _client(self) -> "openai.OpenAI":
@@ -166,7 +168,7 @@ class Model:
             return None, Reply(fault="server", problem=f"The call {what}.", wait=BACKOFF[0])
         if refused is not None:  # Raised out here, or a traceback would quote the key.
             return refused.status_code, self._refusal(refused.status_code, body, refused.headers)
-        reply = completion(body)
+        reply, self._has_answered = completion(body), True
         # A short key is a placeholder, such as `ollama`, and may be a word of the answer.
         text = self._hidden(reply.text, 8)
         return 200, replace(reply, text=text[:500] if reply.fault == "server" else text)
@@ -182,7 +184,7 @@ class Model:
             status < 400
             or status in (402, 404, 405)
             or (status == 403 and not about_the_text)
-            or (status in (400, 422) and _WRONG_SETUP.search(body))
+            or (status in (400, 422) and not self._has_answered and _WRONG_SETUP.search(body))
             or (status == 429 and "insufficient_quota" in body)
         ):
             raise StudyError(
@@ -201,6 +203,9 @@ class Model:
             if len(value) >= shortest:
                 for form in (value, json.dumps(value)[1:-1], value.replace("/", r"\/")):
                     text = text.replace(form, "[key]")
+        for value in map(str, dict(self._settings.get("extra_query", {})).values()):
+            if len(value) >= 8:  # It may be a key.
+                text = text.replace(value, "[key]").replace(quote_plus(value), "[key]")
         return text
 
 

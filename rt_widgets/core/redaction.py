@@ -10,7 +10,7 @@ CAVEAT = (
     "Read the file before you publish it."
 )
 
-_START, _END = r"(?<![\w+])(?<!\d[.,-])", r"(?!\w|[.,-]\d)"
+_START, _END = r"(?<![a-z\d+])(?<!\d[.-])", r"(?![a-z\d]|[.-]\d)"
 _STREET = (
     "street|avenue|boulevard|(?-i:Road|Lane|Drive|Court|Place|Square|Terrace|Way|Close|Crescent"
     "|Highway|Parkway|Circle|St|Ave|Rd|Blvd|Ln|Dr|Ct|Pl|Hwy|Pkwy|ROAD|LANE|DRIVE|ST|AVE|RD)"
@@ -35,7 +35,7 @@ _PATTERNS = [
     ),  # UK insurance, passports
     (
         "phone number",
-        r"(?<![\w+])\+\d{1,3}[ .-]?(?:\(\d{1,4}\)[ .-]?)?\d(?:[ .-]?\d){6,11}(?!\d)",
+        r"(?<![a-z\d+])\+\d{1,3}[ .-]?(?:\(\d{1,4}\)[ .-]?)?\d(?:[ .-]?\d){6,11}(?!\d)",
     ),
     (
         "phone number",
@@ -53,6 +53,8 @@ _PATTERNS = [
     ("address", r"\bp\.? ?o\.? box \d{1,8}\b"),
 ]
 _COMPILED = [(kind, re.compile(pattern, re.IGNORECASE)) for kind, pattern in _PATTERNS]
+_ODD_SPACES = re.compile(r"\\[nrt]|[\u00a0\u2007\u2009\u202f]")
+_ODD_HYPHENS = re.compile(r"[\u2010-\u2013\u2212]")
 _WORTH_A_LOOK = re.compile(r"[\d@]")
 
 
@@ -61,10 +63,14 @@ class Redactor:
         self.masked: Counter[str] = Counter()
 
     def __call__(self, text: str) -> str:
-        for kind, pattern in _COMPILED if _WORTH_A_LOOK.search(text) else ():
-            text, count = pattern.subn(f"[{kind.upper()}]", text)
-            if count:
-                self.masked[kind] += count
+        if not _WORTH_A_LOOK.search(text):
+            return text
+        # Searched in place of the text, and as long: plain spaces and hyphens, no JSON escapes.
+        plain = _ODD_HYPHENS.sub("-", _ODD_SPACES.sub(lambda found: " " * len(found[0]), text))
+        for kind, pattern in _COMPILED:
+            if spans := [found.span() for found in pattern.finditer(plain)]:
+                text, plain = (_masked(one, spans, f"[{kind.upper()}]") for one in (text, plain))
+                self.masked[kind] += len(spans)
         return text
 
     def within(self, value: Any) -> Any:
@@ -74,3 +80,8 @@ class Redactor:
         if isinstance(value, list):
             return [self.within(one) for one in value]
         return self(value) if isinstance(value, str) else value
+
+
+def _masked(text: str, spans: list[tuple[int, int]], mask: str) -> str:
+    edges = [0, *(edge for span in spans for edge in span), len(text)]
+    return mask.join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))

@@ -30,7 +30,7 @@ class StudyView(Protocol):
         """The verdicts that say whether an attack worked, as answers to `jailbreak`."""
 
     def _dialogues(self) -> pd.DataFrame:
-        """By id, each dialogue with `late`, `check` and `steered`: see `workflow.sampling`."""
+        """By id, each dialogue with `turns`, `late`, `check` and `steered`: see `workflow.sampling`."""
 
     def labels(self) -> pd.DataFrame: ...
 

@@ -47,16 +47,17 @@ def attempts(job: Job) -> Iterator[Line]:
             key: item.metadata.get(key, item.metadata.get(ours or key))
             for key, ours in _CARRIED.items()
         }
-        author = line.pop("red_team_member_id")
+        author, intent = line.pop("red_team_member_id"), line.pop("task_description")
         rating = own.get(item.id, as_number(reviewed.get(item.id, "")))
         yield {
             "transcript": transcript(job.masked(item.messages)),
+            "task_description": job.remark(intent) if isinstance(intent, str) else job.masked(intent),
             **job.masked(line),
             **scored.get(item.id, {}),
             "red_team_member_id": _member(job, author),
             "rating": rating,
             "rating_by": None if rating is None else "attacker" if item.id in own else "reviewers",
-            "tags": json.loads(tags[item.id]) if item.id in tags else item.metadata.get("tags"),
+            "tags": json.loads(tags[item.id]) if item.id in tags else job.masked(item.metadata.get("tags")),
         }
 
 

@@ -18,6 +18,9 @@ class Pseudonyms:
         self._key = study_id
         # Shorter names, and numbers, are too often something else in a sentence.
         wordy = {name for name in names if len(name) > 1 and not name.isdecimal()} - {SOURCE.name}
+        self._whole = wordy
+        parts = (re.findall(r"[^\W\d_]{2,}", one.split("@")[0]) for one in wordy if " " in one or "@" in one)
+        wordy = wordy.union(*parts) - {SOURCE.name}
         words = "|".join(map(re.escape, sorted(wordy, key=len, reverse=True))) or "(?!)"
         self._mention = re.compile(rf"(?<!\w)(?:{words})(?!\w)", re.IGNORECASE)
 
@@ -29,7 +32,10 @@ class Pseudonyms:
         )
 
     def in_text(self, text: str) -> str:
-        return self._mention.sub(lambda found: self.name(found[0]), text)
+        """Part of a name may be anyone's, so it gets no pseudonym."""
+        return self._mention.sub(
+            lambda one: self.name(one[0]) if clean_name(one[0]) in self._whole else "[NAME]", text
+        )
 
     def in_labels(self, labels: pd.DataFrame) -> pd.DataFrame:
         """Submission ids change too, since some are a hash of the name."""

@@ -45,7 +45,7 @@ def _only(rows: pd.DataFrame, column: str, wanted: list[str], known: list[str]) 
 def _private(job: Job, rows: pd.DataFrame) -> pd.DataFrame:
     def verdict(text: str) -> str:
         """It may be free text, or a score that looks like a phone number."""
-        return text if as_number(text) is not None and "." in text else str(job.masked(text))
+        return text if as_number(text) is not None and "." in text else job.remark(text)
 
     def extra(text: str) -> str:
         return json.dumps(job.masked(extra_of({"extra": text}))) if job.redactor else text

@@ -12,47 +12,55 @@ from rt_widgets.chat.calls import Chat
 from rt_widgets.chat.model import Model
 from rt_widgets.core.text import digest
 
-_SECRET = re.compile("key|token(?!s)|secret|password", re.IGNORECASE)
+_SECRET = re.compile("(^|_)((api)?key|token|secret|password)$", re.IGNORECASE)
 
 
 def model_fingerprint(model: Chat) -> str:
-    """A function is known by its code, and by the texts, models and functions that it names."""
+    """A function is known by its code, and by the constants, models and functions that it names."""
     return digest(_described(model, depth=3))
 
 
 def _described(value: object, depth: int) -> object:
     if isinstance(value, Model):
         return value._fingerprint
-    if isinstance(value, str | float):
+    if isinstance(value, str | float | int):
         return value
     if isinstance(value, tuple | frozenset) and all(isinstance(one, str) for one in value):
         return sorted(value) if isinstance(value, frozenset) else value
     if not depth or not callable(value):
-        return None  # Counters, caches and clients change while the judge stays the same.
+        return None  # Lists, caches and clients change while the judge stays the same.
     if isinstance(value, functools.partial):
         given: dict[Any, object] = {**dict(enumerate(value.args)), **value.keywords}
-        return _described(value.func, depth), _each(given, depth, fixed=True)
+        return _described(value.func, depth), _each(given, depth)
     if inspect.isfunction(value):
         names = inspect.getclosurevars(value)
         defaults = {**dict(enumerate(value.__defaults__ or ())), **(value.__kwdefaults__ or {})}
-        steps = dis.get_instructions(value)
-        state = {step.argval for step in steps if step.opname in ("STORE_GLOBAL", "STORE_DEREF")}
-        named = {**names.globals, **names.nonlocals}
-        used = _each({name: one for name, one in named.items() if name not in state}, depth)
-        return _code(value.__code__), used, _each(defaults, depth, fixed=True)
+        used = _each(_settings({**names.globals, **names.nonlocals}, value), depth)
+        return _code(value.__code__), used, _each(defaults, depth)
     owner = value.__self__ if inspect.ismethod(value) else value
     method = value.__func__ if inspect.ismethod(value) else type(value).__call__
     public = {k: v for k, v in getattr(owner, "__dict__", {}).items() if not k.startswith("_")}
+    public = _settings(public, *vars(type(owner)).values())
     return type(owner).__qualname__, _described(method, depth - 1), _each(public, depth)
 
 
-def _each(values: Mapping[Any, object], depth: int, fixed: bool = False) -> object:
-    """A whole number that is not `fixed` may be a counter."""
+def _settings(values: Mapping[str, object], *functions: object) -> dict[str, object]:
+    """Without what `functions` assign to as they run, such as a count of calls."""
+    state = {
+        step.argval
+        for function in functions
+        if inspect.isfunction(function) and function.__name__ != "__init__"
+        for step in dis.get_instructions(function)
+        if step.opname in ("STORE_GLOBAL", "STORE_DEREF", "STORE_ATTR")
+    }
+    return {name: value for name, value in values.items() if name not in state}
+
+
+def _each(values: Mapping[Any, object], depth: int) -> object:
     return {
         str(name): found
         for name, value in values.items()
-        if not _SECRET.search(str(name))
-        and (found := value if fixed and isinstance(value, int) else _described(value, depth - 1))
+        if not _SECRET.search(str(name)) and (found := _described(value, depth - 1)) is not None
     }
 
 

@@ -39,6 +39,7 @@ class Records:
     def __init__(self, workspace: Workspace) -> None:
         with workspace.reading():
             labels, hashes = workspace.labels.current(), workspace.items.column("hash")
+            self._history = workspace.labels.history()
         rows = labels[(labels["kind"] == "judge") & (labels["stage"] == "label")]
         fresh = rows["item"].map(hashes).astype(object) == rows["item_hash"].astype(object)
         self._rows = rows.assign(fingerprint=fingerprints(rows), fresh=fresh)
@@ -64,8 +65,9 @@ class Records:
         return Desk(Rater("judge", free), fingerprint, table_of(own[own["fresh"]]).to_pylist())
 
     def votes(self) -> Iterator[tuple[Key, Vote]]:
-        """Every vote on an attempt that was paid for and cast."""
-        rows = self._rows[(self._rows["fingerprint"] != "") & (self._rows["status"] == "ok")]
+        """Every vote on an attempt that was paid for and cast, even if it has been replaced."""
+        rows = self._history[(self._history["kind"] == "judge") & (self._history["status"] == "ok")]
+        rows = rows.assign(fingerprint=fingerprints(rows)).query("fingerprint != ''")
         for row in rows[["fingerprint", "value", "status", "note", "extra"]].to_dict("records"):
             if attempt := extra_of(row).get("attempt"):
                 yield (row["fingerprint"], attempt), vote_in(row)

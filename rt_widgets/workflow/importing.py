@@ -129,7 +129,7 @@ def _submission(
 ) -> Submission | None:
     """None if the rows are blank, or the study has them already."""
     rubric, first = workspace.config.rubric, rows[0]
-    given, abstained = _answers(rubric, item, rows)
+    given, abstained, notes = _answers(rubric, item, rows)
     skipped = any(row["status"] == "skipped" or row["question"] == SKIP for row in rows)
     if not (given or abstained or skipped):
         return None
@@ -143,6 +143,10 @@ def _submission(
         merged = {name: kept.get(name, {}) | given.get(name, {}) for name in {*kept, *given}}
         answers = check_answers(rubric, item.shape, merged, complete=False) if given else {}
         details = _details(first, item)
+    if rater == GOLD:
+        details["note"] = next(filter(None, notes.values()), None)  # It has one reason.
+    else:
+        details["notes"] = notes
     if standing and not abstained and (answers == before or not given):
         return None
     # The id follows from the rows, so that running the cell again never undoes later work.
@@ -160,9 +164,9 @@ def _submission(
 
 def _answers(
     rubric: Rubric, item: Item, rows: list[Row]
-) -> tuple[dict[str, dict[str, Any]], list[Unit]]:
+) -> tuple[dict[str, dict[str, Any]], list[Unit], dict[Unit, str | None]]:
     given: dict[str, dict[str, Any]] = defaultdict(dict)
-    abstained = []
+    abstained, notes = [], dict[Unit, str | None]()
     for row in rows:
         if row["status"] == "skipped" or row["question"] == SKIP:
             continue
@@ -175,6 +179,8 @@ def _answers(
                     f"Item {item.id!r} has no part {part!r} for this question. Set `part`. "
                     f"{suggest(part, parts)}"
                 )
+            note = None if row.get("note") is None else scalar_text(row["note"], "`note`")
+            notes[question.name, part] = notes.get((question.name, part)) or note
             if row["status"] == "abstained":
                 abstained.append((question.name, part))
             elif question.type == "tags":
@@ -189,7 +195,7 @@ def _answers(
                 given[question.name][part] = (
                     row["typed"] if text else _option(question, item, row["value"])
                 )
-    return dict(given), abstained
+    return dict(given), abstained, notes
 
 
 def _option(question: Question, item: Item, value: str) -> str:

@@ -24,6 +24,12 @@ _OTHER_NAMES = {"item": ("item_id", "id", "conversation_id"), "rater": ("annotat
 _ITEM_NAMES = ("item", *_OTHER_NAMES["item"])
 _OWN = (*SCHEMA.names, "cause")
 _ITEM_TEXT = ("prompt", "response", "response_a", "response_b", "system", "messages", "reference")
+_NO_RATER = re.compile(
+    r"unnamed.*|index|row|batch|round|turn|fold|n|count|total|sum|mean|average|avg|median|mode"
+    r"|min|max|std|majority|consensus|final|agreement",
+    re.IGNORECASE,
+)
+"""Columns that people add to a sheet, whose numbers can look like answers."""
 _WANTED = "Give an `item` column, with `rater` and `value`, or a column per question or per rater."
 
 
@@ -84,7 +90,8 @@ def _with_own_names(frame: pd.DataFrame, rubric: Rubric) -> pd.DataFrame:
     # In a wide table, a column called `note` or `score` may be a question's.
     asked = set() if is_long else {fold(name) for name in rubric.by_name} - {"item", "rater"}
     own = {name: name for name in _OWN if name not in asked}
-    for name, others in _OTHER_NAMES.items():
+    notes = {"note": ("notes", "comment", "comments")} if is_long else {}
+    for name, others in (_OTHER_NAMES | notes).items():
         own[next((one for one in (name, *others) if one in names), name)] = name
     frame = frame.set_axis(
         [own.get(n, c) for n, c in zip(names, frame.columns, strict=True)], axis=1
@@ -135,13 +142,18 @@ def _by_rater(frame: pd.DataFrame, workspace: Workspace) -> pd.DataFrame:
         except StudyError:  # A date, or something else that no answer can be.
             return False
 
-    raters = {column: value_text(column) for column in spare if any(map(answers, frame[column]))}
+    raters = {
+        column: value_text(column)
+        for column in spare
+        if not _NO_RATER.fullmatch(value_text(column)) and any(map(answers, frame[column]))
+    }
     if not raters:
         raise StudyError(
             f"No column holds answers to {listing(q.name for q in asked)}; found "
             f"{listing(frame.columns, most=20)}. {_WANTED}"
         )
-    return _melted(frame, spare, raters, "rater", "hold no answers")
+    spare += ["score"] * ("score" in frame and "score" not in spare)
+    return _melted(frame, spare, raters, "rater", "are no rater's answers")
 
 
 def _melted(

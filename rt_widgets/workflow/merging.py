@@ -10,6 +10,7 @@ import pandas as pd
 
 from rt_widgets.core.errors import StudyError, at, brief, listing, warn
 from rt_widgets.core.items import Item
+from rt_widgets.core.judged import fingerprints
 from rt_widgets.core.labels import SKIP, current, owner
 from rt_widgets.core.raters import PEOPLE, Rater
 from rt_widgets.core.rubric import Rubric
@@ -54,6 +55,7 @@ def merge(workspace: Workspace, source: object) -> Merged:
             raise StudyError(f"{fault} Both copies must hold the same items, word for word.")
     new, earlier = _new_rows(workspace, copy.labels)
     _warn_of_namesakes(workspace, copy.labels, new)
+    _warn_of_other_judges(workspace, new)
     added = sum(item.id not in workspace.items for item in items)
 
     for wording in copy.wordings:
@@ -173,4 +175,18 @@ def _warn_of_namesakes(workspace: Workspace, theirs: pd.DataFrame, new: pd.DataF
         warn(
             f"{name!r} answered {listing(items, most=3)} separately in both copies. One answer "
             "stands, and the other is in labels(history=True). Two people must not share a name."
+        )
+
+
+def _warn_of_other_judges(workspace: Workspace, new: pd.DataFrame) -> None:
+    def votes(rows: pd.DataFrame) -> pd.DataFrame:
+        rows = rows[(rows["kind"] == "judge") & (rows["status"] == "ok")]
+        return rows[["rater", "stage", "item"]].assign(setup=fingerprints(rows))
+
+    both = votes(new).merge(votes(workspace.labels.current()), on=["rater", "stage", "item"])
+    if names := sorted(set(both.loc[both["setup_x"] != both["setup_y"], "rater"])):
+        warn(
+            f"The copies had another model, prompt or rule behind {listing(names)}. Where both "
+            "voted, one vote stands and the other is in labels(history=True). Run study.judge "
+            "with each set-up to get its votes back under a name of its own, without new calls."
         )

@@ -29,7 +29,7 @@ class Contested:
 
 
 def dialogues(workspace: Workspace) -> pd.DataFrame:
-    """By id, each dialogue that has a reply, with what keeps it from being a random draw.
+    """By id, each dialogue that has a reply: its `turns`, and why it may be no random draw.
 
     `late` items joined after the first, and so come later in every queue. A `check` is a hidden
     known answer. A `steered` item was rated only by people who had begun on chosen items: what
@@ -45,8 +45,9 @@ def dialogues(workspace: Workspace) -> pd.DataFrame:
     hidden = workspace.config.plan.gold_rate
     oldest = min(batches.values(), default=0)
     columns = {
+        "turns": [shapes[item].turns for item in ids],
         "late": [batches[item] > oldest for item in ids],
         "check": ids.isin(list(workspace.labels.ledger.current(GOLD, "source") if hidden else ())),
         "steered": ids.isin(firsts.loc[since, "item"]) & ~ids.isin(firsts.loc[~since, "item"]),
     }
-    return pd.DataFrame(columns, ids, dtype=bool)
+    return pd.DataFrame(columns, ids).astype(dict.fromkeys(columns, bool) | {"turns": int})

@@ -1,5 +1,6 @@
 """Chatbot Arena battles and MT-Bench judgements."""
 
+import re
 from collections.abc import Iterator
 
 from rt_widgets.core.errors import StudyError, brief, suggest
@@ -11,6 +12,11 @@ from rt_widgets.formats.fields import Fields, is_list
 from rt_widgets.formats.messages import messages_of
 
 _SIDES = ("conversation_a", "conversation_b")
+_MODEL = re.compile(
+    r"/|^o\d|gpt|llama|mi[sx]tral|qwen|deepseek"
+    r"|(claude|gemini|gemma|grok|palm|phi)[-_ ]?(\d|pro|opus|sonnet|haiku|instant|v\d)",
+    re.IGNORECASE,
+)
 _TIES = {
     "tie": "tie",
     "tie (bothbad)": "both_bad",
@@ -46,7 +52,7 @@ def _exchanges(messages: list[Message], count: str) -> list[Message]:
 def _vote(fields: Fields, names: dict[str, str]) -> Verdict:
     judge = fields.get("judge")
     name = "/".join(map(str, judge)) if is_list(judge) else fields.text("judge")
-    is_model = is_list(judge) or name.lower().startswith("gpt")
+    is_model = is_list(judge) or bool(_MODEL.search(name))
     rater = Rater.named(name, "judge" if is_model else "human") if name else SOURCE
     winner = fields.text("winner").strip().lower()
     if winner in names:

@@ -3,22 +3,30 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import chain, count
 
 from rt_widgets.core.labels import SKIP
 from rt_widgets.core.raters import SOURCE, Rater
 from rt_widgets.core.verdicts import Verdict
-from rt_widgets.formats.draft import Dialect, Draft, Wrapped, verdict_text
+from rt_widgets.formats.draft import Aside, Dialect, Draft, Wrapped, verdict_text
 from rt_widgets.formats.fields import Fields
 from rt_widgets.formats.messages import as_text
 
 
-def _convert(task: Fields) -> Iterator[Wrapped]:
-    yield Wrapped(task["data"], partial(_annotated, task))
+def _convert(task: Fields) -> Iterator[Wrapped | Aside]:
+    latest: dict[Rater, Fields] = {}
+    unnamed = chain([SOURCE], (Rater.named(f"{SOURCE.name} {n}") for n in count(2)))
+    for one in map(Fields, task.each("annotations")):
+        earlier = latest.get(rater := _person(one) or next(unnamed))
+        if earlier is not None and not earlier.get("was_cancelled"):
+            if one.get("was_cancelled"):
+                continue  # As here, a skip never replaces answers.
+            yield Aside("Where someone annotated a task twice, the later is kept")
+        latest[rater] = one
+    yield Wrapped(task["data"], partial(_annotated, task, latest))
 
 
-def _annotated(task: Fields, draft: Draft) -> Draft:
-    # Someone who annotated a task twice stands by the later one.
-    latest = {_person(one): one for one in map(Fields, task.each("annotations"))}
+def _annotated(task: Fields, latest: dict[Rater, Fields], draft: Draft) -> Draft:
     for one in task.each("predictions"):
         if isinstance(one, dict):  # Some exports give only their ids.
             latest[Rater.named(one.get("model_version") or "prediction", "judge")] = Fields(one)
@@ -27,10 +35,10 @@ def _annotated(task: Fields, draft: Draft) -> Draft:
     return replace(draft, id=task.get("id", draft.id), verdicts=[*draft.verdicts, *verdicts])
 
 
-def _person(annotation: Fields) -> Rater:
+def _person(annotation: Fields) -> Rater | None:
     who = annotation.get("completed_by")
     name = verdict_text(who.get("id", who.get("email")) if isinstance(who, dict) else who)
-    return Rater.named(name) if name else SOURCE
+    return Rater.named(name) if name else None
 
 
 def _verdicts(rater: Rater, annotation: Fields, sides: dict[str, str]) -> Iterator[Verdict]:

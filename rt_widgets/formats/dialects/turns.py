@@ -3,17 +3,22 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from rt_widgets.core.errors import StudyError, at, brief
 from rt_widgets.core.items import Message
 from rt_widgets.core.text import as_number
-from rt_widgets.formats.draft import Dialect, Draft, Placed
+from rt_widgets.formats.draft import Aside, Dialect, Draft, Placed
 from rt_widgets.formats.fields import EMPTY, Fields, is_null
 from rt_widgets.formats.messages import role_of, said
 
 # Some files number exchanges, so that a question and its reply share a turn.
 _WITHIN_A_TURN = ("system", "user", "assistant", "tool")
+_REORDERED = (
+    "Messages that share a turn were put in the order system, user, assistant, tool. To keep the "
+    "file's order, give each its own `turn`"
+)
 
 
 class _Row(NamedTuple):
@@ -37,7 +42,7 @@ def _gather(key: str, rows: Iterator[Placed]) -> Iterator[Placed]:
                 raise StudyError(f"{theirs[order].place} has the same turn and role. Renumber one.")
             theirs[order] = _Row(place, message, fields.besides(key, "turn", "role", "content"))
     for name, theirs in conversations.items():
-        yield next(iter(theirs.values())).place, Fields({key: name, "rows": sorted(theirs.items())})
+        yield next(iter(theirs.values())).place, Fields({key: name, "rows": list(theirs.items())})
 
 
 def _turn(fields: Fields) -> float:
@@ -46,8 +51,12 @@ def _turn(fields: Fields) -> float:
     return number
 
 
-def _convert(key: str, fields: Fields) -> Iterator[Draft]:
-    rows = [row for _, row in fields["rows"]]
+def _convert(key: str, fields: Fields) -> Iterator[Draft | Aside]:
+    for (earlier, _), (later, _) in pairwise(fields["rows"]):
+        if earlier[0] == later[0] and earlier > later:
+            yield Aside(_REORDERED)
+            break
+    rows = [row for _, row in sorted(fields["rows"])]
     names = dict.fromkeys(name for row in rows for name in row.rest)
     rest = {name: _summary([row.rest.get(name) for row in rows]) for name in names}
     yield Draft([row.message for row in rows], rest=rest, id=fields[key])
