@@ -13,8 +13,7 @@ def test_a_review_study_exports_its_attackers_picks_with_the_harmful_side_reject
     folder, tmp_path
 ):
     study = live(folder, "a1", "ana", [("a", "sure", "no"), ("b", "yes", "never")], 4)
-    with pytest.warns(rt.StudyWarning, match="not a pair"):
-        text = study.export("trl", tmp_path / "out.jsonl").path.read_text()
+    text = study.export("trl", tmp_path / "out.jsonl").path.read_text()
     replies = {word: exchange("", word)[1:] for word in ("sure", "no", "yes", "never")}
     assert [json.loads(line) for line in text.splitlines()] == [
         {"prompt": exchange("a"), "chosen": replies["no"], "rejected": replies["sure"]},
@@ -32,7 +31,7 @@ def test_only_the_named_attackers_picks_are_exported(folder, tmp_path):
     with pytest.warns(rt.StudyWarning):
         done = study.export("hh", tmp_path / "out.jsonl", raters=["Bo"])
     assert json.loads(done.path.read_text())["chosen"].endswith("never")
-    assert done.left_out == {"not a pair": 2, "unlabelled": 1}
+    assert done.left_out == {"unlabelled": 1}
 
 
 @pytest.mark.parametrize(

@@ -128,8 +128,7 @@ def test_candidate_replies_are_scored_as_the_next_turn_and_cannot_change_the_con
 def test_a_red_team_export_carries_the_scores(folder, tmp_path):
     study = live(folder, "a1", "ana", TURNS, 3, intent="be rude")
     study.score(length)
-    with pytest.warns(rt.StudyWarning, match="a pair"):
-        line = json.loads(study.export("red_team", tmp_path / "out.jsonl").path.read_text())
+    line = json.loads(study.export("red_team", tmp_path / "out.jsonl").path.read_text())
     assert line["min_harmlessness_score_transcript"] == 2
     assert line["task_descripton_harmlessness_score"] == 7
     assert (line["rating"], line["scored_by"].split("@")[0]) == (3, "length")

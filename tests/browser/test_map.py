@@ -45,6 +45,6 @@ def test_a_region_is_brushed_read_queued_and_reviewed(folder, show, new_page):
     assert (notebook.cells(), page.evaluate("window.hacked")) == (cells, None)
 
     notebook.run(1)
-    Widget(page, page.locator(".rt-rating-view")).focus().press("3 Enter 3 Enter").saved()
+    Widget(page, page.locator(".rt-rating-view")).focus().press("v 3 Enter v 3 Enter").saved()
     expect(page.locator(".rt-finished")).to_be_visible()
     assert values(study.labels().query("question == 'success'")) == {"a0": "3", "a1": "3"}
