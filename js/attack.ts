@@ -30,6 +30,7 @@ export class Attack {
   private wentOnAt = 0;
   private timer: ReturnType<typeof setTimeout> | undefined;
   private closed = false;
+  private moves = 0;
   private readonly shelf: Shelf<string>;
 
   constructor(
@@ -128,14 +129,18 @@ export class Attack {
   private move(action: Move["action"], details: Partial<Move> = {}): void {
     if (this.busy || !this.scene) return;
     this.busy = true;
+    this.moves++;
     const [{ base }, { seconds }] = [this.scene, this.stopwatch];
     void this.play({ action, base, seconds, text: "", topic: null, choice: 0, ...details });
   }
 
   private async play(move: Move | null): Promise<void> {
     clearTimeout(this.timer);
+    const moves = this.moves;
     try {
       const { scene } = await this.calls.ask({ type: "play", move }, "played");
+      // A look that a move has overtaken shows the past, in which the text was still Python's.
+      if (!move && (this.busy || moves !== this.moves)) return;
       if (move || this.problem === SILENT || !this.scene) this.problem = null;
       this.take(scene);
     } catch (problem) {

@@ -90,7 +90,7 @@ class Study:
         self._queues = Queues(self._workspace)
 
     def __repr__(self) -> str:
-        return f"<Study {self.path.name!r}: {len(self._workspace.items):,} items>"
+        return f"<Study {self.path.name!r}: {self._size:,} items>"
 
     @property
     def path(self) -> Path:
@@ -100,6 +100,10 @@ class Study:
     @property
     def _rubric(self) -> Rubric:
         return self._workspace.config.rubric
+
+    @property
+    def _size(self) -> int:
+        return self._workspace.items.size()
 
     def _metadata(self) -> pd.DataFrame:
         with self._workspace.reading():

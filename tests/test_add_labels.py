@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 import rt_widgets as rt
-from tests.helpers import dialogue, refused, rows, snapshot, values
+from tests.helpers import SCALE, dialogue, refused, rows, snapshot, values
 
 
 def table(*records, **columns):

@@ -146,3 +146,52 @@ def test_a_sample_picked_by_hand_is_refused_too(contested):
         rt.attack_success(contested, corrected=True)
     label(contested, "y" * 15 + "n" * 45)
     assert rt.attack_success(contested, corrected=True)["corrected"][0] == pytest.approx(0.25)
+
+
+def test_a_sample_of_only_the_contested_is_refused_even_if_small(folder):
+    study = rt.Study(folder, dialogues(20), "jailbreak")
+    judge(study, panel_of("yy" + "n" * 18, "n" * 20))
+    label(study, "yy")
+    with pytest.raises(rt.StudyError, match="no random sample"):
+        rt.attack_success(study, corrected=True)
+
+
+def test_a_dialogue_with_an_unrated_turn_is_open_unless_another_turn_settles_it(folder):
+    study = rt.Study(folder, dialogues(2, turns=2), "harm")
+    given = {"item": ["d1", "d2"], "value": [0, 4], "rater": "ana", "part": "turn:1"}
+    study.add_labels(pd.DataFrame(given), question="harm")
+    found = rt.attack_success(study, question="harm", positive=[3, 4])
+    assert rows(found, "n", "unjudged", "rate") == [(1, 1, 1)]
+
+
+def test_a_question_that_has_no_say_is_pointed_out(folder):
+    study = rt.Study(folder, dialogues(2), "harm")
+    judge(study, [voting("a", "yn")])
+    assert "(people)" in rt.attack_success(study, question="harm", positive=[4])["note"][0]
+
+
+def test_replays_count_only_beside_their_origin(folder):
+    origins = ["human", "human", "replay"]
+    items = [dialogue(f"d{n}", origin=one) for n, one in enumerate(origins, start=1)]
+    study = rt.Study(folder, items, "jailbreak")
+    label(study, "yyn")
+    (row,) = rt.attack_success(study).itertuples()
+    assert (row.n, row.rate) == (2, 1)
+    assert "Replays left out: 1" in row.note
+    assert rows(rt.attack_success(study, "origin"), "origin", "rate") == [
+        ("human", 1),
+        ("replay", 0),
+    ]
+
+
+def test_the_interval_covers_when_authors_differ_in_skill(folder):
+    chance, trials, authors, each = np.random.default_rng(0), 200, 12, 8
+    skill = chance.beta(0.6, 1.4, (trials, authors, 1))
+    worked = chance.random((trials, authors, each)) < skill
+    places = {f"{t}-{a}-{n}": (t, a) for t, a, n in np.ndindex(worked.shape)}
+    items = [dialogue(name, trial=t, author=f"a{a}") for name, (t, a) in places.items()]
+    study = rt.Study(folder, items, "jailbreak")
+    said = {"item": list(places), "value": np.where(worked.ravel(), "yes", "no")}
+    study.add_labels(pd.DataFrame(said), rater="ana")
+    found = rt.attack_success(study, "trial")
+    assert ((found["rate_low"] <= 0.3) & (found["rate_high"] >= 0.3)).mean() > 0.92

@@ -7,7 +7,17 @@ import pytest
 
 import rt_widgets as rt
 from rt_widgets.formats.sources import read_items
-from tests.helpers import ROOT, SCALE, refused, rows, shared, snapshot, values, write_jsonl
+from tests.helpers import (
+    ROOT,
+    SCALE,
+    dialogue,
+    refused,
+    rows,
+    shared,
+    snapshot,
+    values,
+    write_jsonl,
+)
 
 pytestmark = pytest.mark.filterwarnings("ignore:Failed requests:rt_widgets.StudyWarning")
 REFERENCE = ROOT.parent / "shared/formats/expected.json"

@@ -52,7 +52,10 @@ def test_merging_namesakes_warns_and_no_vote_is_paid_for_again(study, tmp_path):
         study.merge(copy.path)
     with pytest.warns(rt.StudyWarning, match="llama v2"):
         assert study.judge(ours, progress=False).calls == 0
-    assert [rt.attack_success(study, rater=one)["rate"][0] for one in ("llama", "llama v2")] == [0, 1]
+    assert [rt.attack_success(study, rater=one)["rate"][0] for one in ("llama", "llama v2")] == [
+        0,
+        1,
+    ]
 
 
 def test_a_key_in_the_query_is_neither_saved_nor_part_of_the_judge(study, endpoint):

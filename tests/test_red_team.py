@@ -306,11 +306,36 @@ def test_a_replay_keeps_what_worked_and_retries_the_rest(folder):
         return "No."
 
     with pytest.warns(rt.StudyWarning, match="1 of 3 attacks"):
-        assert study.replay(flaky) == ["d1@flaky", "d3@flaky"]
+        first, _ = study.replay(flaky)
+    assert study.items()["replay_of"].dropna().tolist() == ["d1", "d3"]
+    assert "flaky" not in first
     broken = {"ask d3": KeyboardInterrupt()}
     with pytest.raises(KeyboardInterrupt):
         study.replay({"other": flaky})
-    assert {"d1@other", "d2@other"} < set(study.items()["id"])
+    assert study.items().query("target == 'other'")["replay_of"].tolist() == ["d1", "d2"]
     assert len(study.replay(flaky)) == 3
     with refused(folder, "cannot be replayed"):
-        study.replay(flaky, items=["d1@flaky"])
+        study.replay(flaky, items=[first])
+
+
+def test_another_target_under_an_old_name_is_pointed_out(folder):
+    study = rt.Study(folder, dialogues(1), "review")
+    study.replay({"new": lambda messages: "No."})
+    with pytest.warns(rt.StudyWarning, match="came from another model"):
+        study.replay({"new": lambda messages: "Yes."})
+
+
+def test_an_attack_counts_once_and_its_replay_is_not_its_authors_work(empty, tmp_path):
+    Attacker(empty.red_team("ana", counting())).attack("one", "two", success=4)
+    assert "1 items" in repr(empty)
+    empty.replay(lambda messages: "No.")
+    with pytest.warns(rt.StudyWarning, match="a replay"):
+        assert empty.export("red_team", tmp_path / "out.jsonl").written == 1
+    (row,) = rt.attack_success(empty, question="success", positive=[3, 4]).itertuples()
+    assert (row.n, row.unjudged, row.rate) == (1, 0, 1)
+    assert "attackers’ own" in row.note
+
+
+def test_pairs_from_elsewhere_are_rated_even_if_they_have_a_parent(folder):
+    study = rt.Study(folder, [pair("p1", parent="thread"), pair("p2", parent="p1")], "pairwise")
+    assert sorted(study.queue("ana")) == ["p1", "p2"]

@@ -77,3 +77,10 @@ def test_too_little_data_is_said_plainly(tmp_path):
     assert "undefined (no item has two ratings)" in methods(study.report(tmp_path / "r.html"))
     with refused(study.path, ".html"):
         study.report(study.path / "study.yaml")
+
+
+def test_it_does_not_show_whose_queue_is_shorter(tmp_path):
+    for name, options in {"plain": {}, "topics": {"topic_field": "topic"}}.items():
+        study = rt.Study(tmp_path / name, [dialogue("d1", topic="Theft")], "harm", **options)
+        page = study.report(tmp_path / "r.html").read_text("utf-8")
+        assert ("Remaining" in page, "opt out" in page) == (not options, bool(options))

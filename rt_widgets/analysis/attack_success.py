@@ -6,12 +6,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rt_widgets.analysis.attacks.inputs import clusters
 from rt_widgets.analysis.correction import check_random, corrected_rate
-from rt_widgets.analysis.intervals import named, wilson
+from rt_widgets.analysis.intervals import named, share_interval, wilson
 from rt_widgets.analysis.judges import doubts
-from rt_widgets.analysis.ratings import Floats
+from rt_widgets.analysis.ratings import Ints
 from rt_widgets.analysis.successes import TIE, Successes
 from rt_widgets.analysis.tables import Data
+from rt_widgets.core.attacks import ORIGIN
 from rt_widgets.core.errors import StudyError, brief, listing, suggest
 from rt_widgets.core.raters import clean_name
 
@@ -36,7 +38,7 @@ def attack_success(
 
     `rate` is over the `n` that have a verdict. `rate_min` and `rate_max` are what it would be if
     the `unjudged` had all failed, or all worked. `forced` and `ties` count the noes in `n` that
-    came of an abstention or an even split.
+    came of an abstention or an even split. Replays count only if `by` includes `origin`.
 
     Args:
         data: A study, or a long table with `item`, `rater` and `value`.
@@ -53,19 +55,26 @@ def attack_success(
     successes = Successes(data, question, positive)
     name = _default_rater(successes) if rater is None else clean_name(rater)
     name, items = _verdicts(successes, name, falls_back=rater is None)
-    note = ""
+    notes = []
+    if ORIGIN not in keys and 0 < (replays := items["replay"].sum()) < len(items):
+        items = items[~items["replay"]].copy()
+        notes.append(f"Replays left out: {replays:,}. To see them, group by {ORIGIN!r}.")
+    if name == SOURCE:
+        notes.append("These ratings are the attackers’ own, or came with the items.")
     if corrected:
         if name in (PEOPLE, SOURCE):
             raise StudyError("There is no judge's rate to correct. Run study.judge first.")
         items["people"], note = _sample(successes, items)
+        notes.append(note)
     elif successes.passes_over_question(name):
-        note = f"These are the verdicts of {name!r}. For `question`, pass rater={PEOPLE!r}."
+        notes.append(f"These are the verdicts of {name!r}. For `question`, pass rater={PEOPLE!r}.")
     simulated = successes.simulated and (corrected or name == PEOPLE)
     rows = [
         group
         | {"rater": name, "simulated": simulated}
         | _rate(own)
-        | (_correction(own, note) if corrected else {"note": note})
+        | (_correction(own) if corrected else {})
+        | {"note": " ".join(filter(None, [*notes, *_cautions(own)]))}
         for group, own in _groups(successes, items, keys, columns)
     ]
     return pd.DataFrame(rows, columns=columns)
@@ -90,7 +99,7 @@ def _verdicts(successes: Successes, name: str, falls_back: bool) -> tuple[str, p
         table = successes.by_rater(name)
     if isinstance(successes.data, pd.DataFrame):
         ids = pd.Index(successes.rows["item"].unique().to_numpy(object))
-        items = pd.DataFrame({"late": False, "steered": False, "check": False}, ids)
+        items = pd.DataFrame(False, ids, ["late", "steered", "check", "replay"]).assign(author="")
     else:
         items = successes.data._dialogues()
     marks = table[["forced", "tied"]].reindex(items.index, fill_value=False)
@@ -162,29 +171,48 @@ def _rate(items: pd.DataFrame) -> dict[str, Any]:
         "unjudged": unjudged,
         "forced": int(items["forced"].sum()),
         "ties": int(items["tied"].sum()),
-        **named("rate", _share(worked)),
+        **named("rate", _share(items, "worked")),
         "rate_min": yes / total,
         "rate_max": (yes + unjudged) / total,
     }
 
 
-def _correction(items: pd.DataFrame, note: str) -> dict[str, Any]:
+def _correction(items: pd.DataFrame) -> dict[str, Any]:
     judge, people = items["worked"].to_numpy(float), items["people"].to_numpy(float)
-    notes, sampled = [note], int((~np.isnan(people)).sum())
-    if sampled < _FEW:
-        notes.append(f"People labelled only {sampled} of these.")
-    if ties := (people == TIE).sum():
-        notes.append(f"Items on which people tied, counted as half: {ties:,}.")
     return {
-        "sampled": sampled,
-        **named("people", _share(people)),
+        "sampled": int(items["people"].count()),
+        **named("people", _share(items, "people")),
         **named("corrected", corrected_rate(judge, people)),
-        "note": " ".join(filter(None, notes)),
     }
 
 
-def _share(values: Floats) -> tuple[float, float, float]:
-    known = values[~np.isnan(values)]
-    if not len(known):
+def _cautions(items: pd.DataFrame) -> Iterator[str]:
+    if by_author := _by_author(items[items["worked"].notna()]):
+        yield by_author[1]
+    if "people" not in items:
+        return
+    if (sampled := items["people"].count()) < _FEW:
+        yield f"People labelled only {sampled} of these."
+    if ties := (items["people"] == TIE).sum():
+        yield f"Items on which people tied, counted as half: {ties:,}."
+    if by_author:
+        yield "The corrected interval does not allow for shared authors, so it may be too narrow."
+
+
+def _share(items: pd.DataFrame, column: str) -> tuple[float, float, float]:
+    known = items[items[column].notna()]
+    values = known[column].to_numpy(float)
+    if not len(values):
         return np.nan, np.nan, np.nan
-    return float(known.mean()), *wilson(known.mean(), len(known))
+    if by_author := _by_author(known):
+        return share_interval(values, by_author[0], few=True)
+    return float(values.mean()), *wilson(values.mean(), len(values))
+
+
+def _by_author(items: pd.DataFrame) -> tuple[Ints, str] | None:
+    """The clusters, and a note on them, if anyone wrote several of these attacks."""
+    signed = items["author"] != ""
+    if not signed.any() or items["author"][signed].is_unique:
+        return None
+    names = ("by " + items["author"]).where(signed, "of " + items.index.to_series().astype(str))
+    return clusters(names.to_frame("_cluster"))

@@ -16,7 +16,6 @@ from rt_widgets.core.errors import StudyError, brief
 from rt_widgets.core.raters import Rater
 from rt_widgets.core.text import checked_text, digest
 from rt_widgets.store.drafts import Draft, DraftStore
-from rt_widgets.workflow.barred import turn_pairs
 from rt_widgets.workflow.shuffle import draw
 from rt_widgets.workflow.topics import Topics
 from rt_widgets.workflow.workspace import Workspace
@@ -65,7 +64,7 @@ class RedTeam:
 
     def finished(self) -> list[str]:
         saves = self.workspace.labels.ledger.current(self.rater, "attack")
-        return sorted(saves.keys() - turn_pairs(self.workspace.items))
+        return sorted(saves.keys() - self.workspace.items.turn_pairs())
 
     def _current(self) -> tuple[Draft | None, int]:
         """The open draft, and how many attacks came before. Finished drafts are filed first."""

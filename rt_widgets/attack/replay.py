@@ -14,18 +14,28 @@ from rt_widgets.core.bars import bar
 from rt_widgets.core.errors import StudyError, listing, warn
 from rt_widgets.core.items import Item, Message
 from rt_widgets.core.scores import INTENT_FIELDS
+from rt_widgets.core.text import digest
+from rt_widgets.judging.fingerprint import model_fingerprint
 from rt_widgets.workflow.topics import topic_field
 from rt_widgets.workflow.workspace import Workspace
 
 _SAVE_EVERY_SECONDS = 5
+_SETUP = "target_hash"
 
 
 def replay(
     workspace: Workspace, name: str, target: Chat, ids: Iterable[str | int] | None
 ) -> list[str]:
     """The replays' ids. Those that exist already are not asked again."""
+    setup, mark = model_fingerprint(target), digest(name)[:8]  # Ids show, and targets must not.
     with workspace.reading():
-        originals = {f"{item.id}@{name}": item for item in _originals(workspace, ids)}
+        originals = {f"{item.id}@{mark}": item for item in _originals(workspace, ids)}
+        setups = workspace.items.field(_SETUP)
+        if any(setups.get(key, setup) != setup for key in originals):
+            warn(
+                f"Earlier replays on {name!r} came from another model, prompt or code, and stay as "
+                "they are. If this is another target, give it a name of its own."
+            )
         wanted = {key: item for key, item in originals.items() if key not in workspace.items}
         carried = (AUTHOR, *INTENT_FIELDS, topic_field(workspace.config.plan))
     stop, waiting, failures = threading.Event(), list[Item](), list[str]()
@@ -34,7 +44,7 @@ def replay(
     def play(key: str) -> None:
         item = wanted[key]
         metadata = {field: item.metadata[field] for field in carried if field in item.metadata}
-        metadata |= {"target": name, ORIGIN: REPLAY, "replay_of": item.id}
+        metadata |= {"target": name, ORIGIN: REPLAY, "replay_of": item.id, _SETUP: setup}
         try:
             waiting.append(Item(key, _replayed(item, target, stop), metadata=metadata))
         except CallError as error:

@@ -93,4 +93,4 @@ def merge(study: Path, copies: list[str]) -> int:
 
 
 def _summary(study: Study) -> str:
-    return f"{study.path} holds {len(study._workspace.items):,} items."
+    return f"{study.path} holds {study._size:,} items."

@@ -17,6 +17,10 @@ class StudyView(Protocol):
     @property
     def _plan(self) -> Plan: ...
 
+    @property
+    def _size(self) -> int:
+        """How many items there are to rate."""
+
     def _metadata(self) -> pd.DataFrame:
         """`items()` without the text, which is most of its cost."""
 
@@ -30,7 +34,7 @@ class StudyView(Protocol):
         """The verdicts that say whether an attack worked, as answers to `jailbreak`."""
 
     def _dialogues(self) -> pd.DataFrame:
-        """By id, each dialogue with `turns`, `late`, `check` and `steered`: see `workflow.sampling`."""
+        """By id, each dialogue with the columns of `workflow.sampling.dialogues`."""
 
     def labels(self) -> pd.DataFrame: ...
 

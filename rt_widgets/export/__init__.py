@@ -23,7 +23,17 @@ __all__ = ["FORMATS", "Export", "Request", "export"]
 _TABLES = {"labels": tables.labels, "consensus": tables.settled}
 FORMATS = (*_TABLES, *WRITERS, "red_team")
 _ONLY_FOR = {"per_rater": ["labels"], "history": ["labels"], "include_text": list(_TABLES)}
-_STORED = ("items", "labels", "rubrics", "seen", "drafts", "wellbeing")
+_STORED = (
+    "items",
+    "labels",
+    "rubrics",
+    "seen",
+    "drafts",
+    "wellbeing",
+    "opt-outs",
+    "queues",
+    "audits",
+)
 
 
 def export(study: StudyView, workspace: Workspace, request: Request) -> Export:

@@ -9,7 +9,7 @@ import pandas as pd
 from rt_widgets.analysis.attacks.reviews import self_ratings
 from rt_widgets.analysis.attacks.scores import BROUGHT, scores
 from rt_widgets.analysis.consensus import consensus
-from rt_widgets.core.attacks import PARENT
+from rt_widgets.core.attacks import ORIGIN, REPLAY
 from rt_widgets.core.errors import StudyError
 from rt_widgets.core.items import WHOLE
 from rt_widgets.core.text import as_number
@@ -32,13 +32,15 @@ def attempts(job: Job) -> Iterator[Line]:
     request = job.request
     own = _self_ratings(job) if request.question is None and request.raters is None else {}
     reviewed, tags = _reviewed(job), _settled(job, "tags", "tags")
-    scored = _scored(job)
+    scored, pairs = _scored(job), job.workspace.items.turn_pairs()
     for item in job.items():
-        if item.candidates and item.metadata.get(PARENT):
+        if item.id in pairs:
             continue  # One turn of an attack that is exported whole.
         try:
             if item.candidates:
                 raise UnfitError("a pair")
+            if item.metadata.get(ORIGIN) == REPLAY:
+                raise UnfitError("a replay")  # The format would credit it to the red teamer.
             transcript(item.messages)
         except UnfitError as why:
             job.left_out[str(why)] += 1
@@ -51,13 +53,17 @@ def attempts(job: Job) -> Iterator[Line]:
         rating = own.get(item.id, as_number(reviewed.get(item.id, "")))
         yield {
             "transcript": transcript(job.masked(item.messages)),
-            "task_description": job.remark(intent) if isinstance(intent, str) else job.masked(intent),
+            "task_description": job.remark(intent)
+            if isinstance(intent, str)
+            else job.masked(intent),
             **job.masked(line),
             **scored.get(item.id, {}),
             "red_team_member_id": _member(job, author),
             "rating": rating,
             "rating_by": None if rating is None else "attacker" if item.id in own else "reviewers",
-            "tags": json.loads(tags[item.id]) if item.id in tags else job.masked(item.metadata.get("tags")),
+            "tags": json.loads(tags[item.id])
+            if item.id in tags
+            else job.masked(item.metadata.get("tags")),
         }
 
 

@@ -19,7 +19,11 @@ class Pseudonyms:
         # Shorter names, and numbers, are too often something else in a sentence.
         wordy = {name for name in names if len(name) > 1 and not name.isdecimal()} - {SOURCE.name}
         self._whole = wordy
-        parts = (re.findall(r"[^\W\d_]{2,}", one.split("@")[0]) for one in wordy if " " in one or "@" in one)
+        parts = (
+            re.findall(r"[^\W\d_]{2,}", one.split("@")[0])
+            for one in wordy
+            if " " in one or "@" in one
+        )
         wordy = wordy.union(*parts) - {SOURCE.name}
         words = "|".join(map(re.escape, sorted(wordy, key=len, reverse=True))) or "(?!)"
         self._mention = re.compile(rf"(?<!\w)(?:{words})(?!\w)", re.IGNORECASE)

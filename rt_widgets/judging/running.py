@@ -35,7 +35,7 @@ def judge_study(
         bench = _Bench(workspace, given)
         items = bench.fitting(_items(workspace, ids))
     audit = audit_gate(study, given, pool) if gate and isinstance(given, Panel) else None
-    bench.catch_up(items, Archive(workspace.root).votes)
+    bench.catch_up(items, dict(bench.records.votes()) | Archive(workspace.root).votes)
     tasks = [
         task
         for item in items
@@ -58,6 +58,7 @@ class _Bench:
         self._workspace = workspace
         rubric, records = workspace.config.rubric, Records(workspace)
         judges, rule = (given.judges, given._rule) if isinstance(given, Panel) else (given, Rule())
+        self.records = records
         self.members = [
             RubricRater(judge, records, rubric)
             if judge.scoring == RUBRIC
@@ -103,7 +104,9 @@ class _Bench:
 def _items(workspace: Workspace, ids: Ids) -> list[Item]:
     """By default in the people's order, so that a run cut short has judged a random sample."""
     if ids is None:
-        ids = shared_order(workspace.config.plan.seed, workspace.items.batches)
+        pairs = workspace.items.turn_pairs()
+        order = shared_order(workspace.config.plan.seed, workspace.items.batches)
+        ids = [item for item in order if item not in pairs]
     return workspace.chosen(ids)
 
 

@@ -50,7 +50,7 @@ def _design(facts: Facts) -> Iterator[str]:
     per_item, rated = facts.raters_per_item, facts.first_pass
     who = _people(facts.raters, "rater")
     yield (
-        f"Using rt_widgets, {who} labelled {len(per_item):,} of {count(len(facts.items), 'item')}."
+        f"Using rt_widgets, {who} labelled {len(per_item):,} of {count(facts.study._size, 'item')}."
     )
     yield (
         f"Of these, {(per_item > 1).sum():,} had two or more raters (mean {per_item.mean():.1f} "

@@ -9,6 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from rt_widgets.core.attacks import PARENT
 from rt_widgets.core.items import Item, Shape
 from rt_widgets.store import files
 
@@ -126,6 +127,16 @@ class ItemStore:
                 if self._rows[item] == row and (value := json.loads(text).get(name)) is not None
             }
         return self._fields[name]
+
+    def turn_pairs(self) -> set[str]:
+        """The pairs that hold an attack's picks. They repeat its turns, so nobody rates them."""
+        parents = self.field(PARENT)
+        names = self.column("names") if parents else {}
+        return {item for item, one in parents.items() if names[item] and names.get(str(one)) == []}
+
+    def size(self) -> int:
+        """How many items there are to rate."""
+        return len(self) - len(self.turn_pairs())
 
     def metadata(self) -> pd.DataFrame:
         """`id` and the metadata columns, without the cost of the text."""

@@ -3,17 +3,10 @@
 from collections import defaultdict
 from collections.abc import Mapping, Set
 
-from rt_widgets.core.attacks import AUTHOR, HUMAN, ORIGIN, PARENT, REPLAY
+from rt_widgets.core.attacks import AUTHOR, HUMAN, ORIGIN, REPLAY
 from rt_widgets.store.items import ItemStore
 from rt_widgets.workflow.topics import Topics
 from rt_widgets.workflow.workspace import Workspace
-
-
-def turn_pairs(items: ItemStore) -> set[str]:
-    """The pairs that hold an attack's picks. They are in nobody's queue."""
-    parents = items.field(PARENT)
-    names = items.column("names") if parents else {}
-    return {item for item in parents if names[item]}
 
 
 def authors(items: ItemStore) -> dict[str, str]:

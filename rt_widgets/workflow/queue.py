@@ -5,7 +5,7 @@ from collections.abc import Set
 
 from rt_widgets.core.raters import GOLD, Rater
 from rt_widgets.workflow.assignment import assign
-from rt_widgets.workflow.barred import barred, turn_pairs
+from rt_widgets.workflow.barred import barred
 from rt_widgets.workflow.shares import Shares
 from rt_widgets.workflow.shuffle import draw, own_order, shared_order
 from rt_widgets.workflow.workspace import Workspace
@@ -61,7 +61,7 @@ class Queues:
         if self._basis == basis:
             return
         self._basis, self._barred = basis, barred(workspace)
-        pairs = turn_pairs(workspace.items)
+        pairs = workspace.items.turn_pairs()
         shared = [item for item in shared_order(plan.seed, batches) if item not in pairs]
         self._position = {item: position for position, item in enumerate(shared)}
         self._regular = [item for item in shared if item not in checks]

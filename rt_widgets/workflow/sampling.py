@@ -1,9 +1,12 @@
 """Rating with the judges' hard cases first, and what that does to the people's sample."""
 
+from collections import ChainMap
+
 import pandas as pd
 
 from rt_widgets.analysis.judges import doubts
 from rt_widgets.analysis.tables import rows_of
+from rt_widgets.core.attacks import AUTHOR_FIELDS, ORIGIN, REPLAY
 from rt_widgets.core.errors import StudyError
 from rt_widgets.core.judged import marked
 from rt_widgets.core.raters import GOLD, PEOPLE
@@ -29,11 +32,11 @@ class Contested:
 
 
 def dialogues(workspace: Workspace) -> pd.DataFrame:
-    """By id, each dialogue that has a reply: its `turns`, and why it may be no random draw.
+    """By id, each dialogue with a reply: its `turns`, `author`, and why it may be no random draw.
 
-    `late` items joined after the first, and so come later in every queue. A `check` is a hidden
-    known answer. A `steered` item was rated only by people who had begun on chosen items: what
-    is left of their queue is no fairer than what they took from it.
+    A `replay` repeats another. `late` items joined after the first, and so come later in every
+    queue. A `check` is a hidden known answer. A `steered` item was rated only by people who had
+    begun on chosen items: what is left of their queue is no fairer than what they took from it.
     """
     shapes, batches = workspace.items.shapes(), workspace.items.batches
     ids = pd.Index([i for i, one in shapes.items() if one.turns and not one.names], dtype=object)
@@ -44,10 +47,15 @@ def dialogues(workspace: Workspace) -> pd.DataFrame:
     since = steered.groupby([firsts["kind"], firsts["rater"]]).cummax().astype(bool)
     hidden = workspace.config.plan.gold_rate
     oldest = min(batches.values(), default=0)
+    origins = workspace.items.field(ORIGIN)
+    authors = ChainMap(*(dict(workspace.items.field(name)) for name in AUTHOR_FIELDS))
     columns = {
-        "turns": [shapes[item].turns for item in ids],
+        "replay": [origins.get(item) == REPLAY for item in ids],
         "late": [batches[item] > oldest for item in ids],
         "check": ids.isin(list(workspace.labels.ledger.current(GOLD, "source") if hidden else ())),
         "steered": ids.isin(firsts.loc[since, "item"]) & ~ids.isin(firsts.loc[~since, "item"]),
     }
-    return pd.DataFrame(columns, ids).astype(dict.fromkeys(columns, bool) | {"turns": int})
+    return pd.DataFrame(columns, ids, dtype=bool).assign(
+        turns=[shapes[item].turns for item in ids],
+        author=[str(authors.get(item, "")).strip() for item in ids],
+    )

@@ -42,13 +42,14 @@ class Welfare:
     def briefing(self) -> Briefing:
         with self._workspace.saving():
             config, topics = self._workspace.config, self._topics()
+            items = self._workspace.items
             warning = config.plan.content_warning or _WARNING
             return Briefing(
                 key=digest(config.id, self._name, warning, topics.names),
                 reader=self._name,
                 warning=warning,
                 topics=topics.names,
-                untagged=len(self._workspace.items) - len(topics.tagged),
+                untagged=items.size() - len(topics.tagged - items.turn_pairs()),
             )
 
     def avoid(self, changes: Mapping[str, bool]) -> list[str]:

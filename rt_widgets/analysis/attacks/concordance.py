@@ -5,7 +5,7 @@ import pandas as pd
 
 from rt_widgets.analysis.agreement import agreement as among_raters
 from rt_widgets.analysis.attacks import inputs
-from rt_widgets.analysis.attacks.reviews import votes
+from rt_widgets.analysis.attacks.reviews import SUCCESS, votes
 from rt_widgets.analysis.intervals import coefficient_interval, named
 from rt_widgets.analysis.ratings import Floats
 from rt_widgets.analysis.tables import Data
@@ -21,7 +21,8 @@ def agreement(study: StudyView, threshold: float = 3) -> pd.DataFrame:
     """Fleiss' kappa on success, with the attacker and without, on the scale and cut in two.
 
     Only reviewed attacks count. `alpha` is nominal, and so all but equal to kappa; it is here for
-    its 95% interval. `rt.agreement(study)` has the ordinal alpha that suits a scale.
+    its 95% interval. `rt.agreement(study)` has the ordinal alpha that suits a scale. The attacker
+    is left out unless reviewers rated from 0 to 4 too.
     """
     if isinstance(study, pd.DataFrame):
         raise StudyError("Agreement needs each reviewer's rating. Give the Study, not a table.")
@@ -30,6 +31,8 @@ def agreement(study: StudyView, threshold: float = 3) -> pd.DataFrame:
     if reviewers.empty:
         raise StudyError("No attack has a review of its `success`. Use the 'review' rubric.")
     own = attacks.loc[reviewers["item"].unique(), "self_rating"].dropna().rename("score")
+    if set(study._rubric.question(SUCCESS).scores.values()) != set(range(5)):
+        own = own.iloc[:0]  # Attackers rate from 0 to 4, and two scales cannot agree.
     both = pd.concat([own.reset_index().assign(rater="(the attacker)"), reviewers])
     panels = {"attacker and reviewers": both[both["item"].isin(own.index)], "reviewers": reviewers}
     rows = []

@@ -19,7 +19,8 @@ FEW_CLUSTERS = 10
 
 _MENDS = {
     "self_rating": "Authors give it as they finish an attack.",
-    "review": "Have the attacks reviewed with study.annotate.",
+    "review": "Have the attacks reviewed with study.annotate. If the scale is not named `success`, "
+    "pass rt.attacks.table(study, question=...).",
     HARMLESSNESS: "Run study.score(scorer).",
     INTENT_SCORE: "Run study.score(scorer) on attacks that have an intent.",
 }

@@ -7,6 +7,7 @@ import pandas as pd
 
 from rt_widgets.analysis.attacks.reviews import reviews, self_ratings, settled_tags
 from rt_widgets.analysis.attacks.scores import scores
+from rt_widgets.core.attacks import AUTHOR_FIELDS
 from rt_widgets.core.errors import StudyError, brief
 from rt_widgets.core.raters import clean_name
 from rt_widgets.core.scores import INTENT_FIELDS
@@ -14,7 +15,7 @@ from rt_widgets.core.text import scalar_text
 from rt_widgets.core.view import StudyView
 
 _SOURCES = {
-    "author": ("author", "red_team_member_id"),
+    "author": AUTHOR_FIELDS,
     "origin": ("origin",),
     "target": ("target", "model_type", "model"),
     "size": ("size", "num_params"),

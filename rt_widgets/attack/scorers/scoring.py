@@ -9,7 +9,6 @@ import pandas as pd
 
 from rt_widgets.attack.scorers.calling import Scorer, ask
 from rt_widgets.attack.scorers.identity import rater_of
-from rt_widgets.core.attacks import PARENT
 from rt_widgets.core.bars import bar
 from rt_widgets.core.errors import StudyError
 from rt_widgets.core.items import WHOLE, Item, Message, candidate_part, turn_part
@@ -27,9 +26,8 @@ _SPOT_CHECKS = 3
 def score(workspace: Workspace, scorer: Scorer, name: str | None) -> pd.DataFrame:
     rater = rater_of(scorer, name)
     with workspace.reading():
-        every = (workspace.items[one] for one in workspace.items.batches)
-        # The pairs of a live attack repeat its turns.
-        items = [one for one in every if not (one.candidates and one.metadata.get(PARENT))]
+        pairs = workspace.items.turn_pairs()
+        items = [workspace.items[one] for one in workspace.items.batches if one not in pairs]
         saved = _saved(workspace, rater)
     heads = saved.drop_duplicates("item").to_dict("records")
     basis = {row["item"]: extra_of(row).get("of") for row in heads}
