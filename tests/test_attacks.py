@@ -37,9 +37,10 @@ def imported(example, attacks, tmp_path_factory):
     folder = tmp_path_factory.mktemp("imported")
     with warnings.catch_warnings(action="ignore", category=rt.StudyWarning):
         text = example.export("red_team", folder / "all.jsonl").path.read_text()
+    originals = attacks[attacks["replay_of"].isna()]
     lines = [
         json.loads(line) | {"id": item}
-        for line, item in zip(text.splitlines(), attacks["item"], strict=True)
+        for line, item in zip(text.splitlines(), originals["item"], strict=True)
     ]
     lines = [line for line in lines if line["rating_by"] == "attacker"]
     (folder / "attempts.json").write_text(json.dumps(lines))
