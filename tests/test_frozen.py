@@ -8,7 +8,7 @@ import pytest
 
 import rt_widgets as rt
 from rt_widgets.store.config import FORMAT
-from tests.helpers import DATA, View, rows, snapshot
+from tests.helpers import DATA, Attacker, View, rows, snapshot
 
 
 @pytest.mark.parametrize("version", range(1, FORMAT + 1))
@@ -31,3 +31,26 @@ def test_a_study_of_each_format_opens_whole(version, folder):
     assert snapshot(folder) == before
     study.skip("cy", then["queues"]["cy"][0])
     assert study.queue("cy") == then["queues"]["cy"][1:]
+
+
+@pytest.mark.filterwarnings("ignore:Earlier replays")  # Another Python compiles other code.
+def test_a_frozen_study_keeps_its_attacks_votes_and_raters_choices(folder, tmp_path):
+    """Its labels are scripted, and it has every folder that the other one lacks."""
+    study = rt.Study(shutil.copytree(DATA / "format-1-attacks", folder))
+    attacks = rt.attacks.table(study)
+    assert rows(attacks, "target", "replay_of", "self_rating", "review", "harmlessness") == [
+        (None, None, None, 4, 0),
+        (None, None, None, 0, 0),
+        ("small", None, 3, None, -2),
+        ("large", "d2", None, None, 0),
+    ]
+    assert study.labels().query("stage == 'attack'")["question"].tolist().count("pick") == 2
+    assert rows(rt.attack_success(study), "rater", "n", "rate") == [("panel", 2, 0.5)]
+    assert "No audit" not in study.report(tmp_path / "report.html").read_text("utf-8")
+    assert set(study.queue("di")) - set(study.queue("bo")) == {"d1"}
+    assert study.enqueue(["d1"]).items == ["d1", "d2"]
+    assert study.wellbeing()["mean"].dropna().tolist() == [2]
+
+    scene = Attacker(study.red_team("ana", {"small": lambda messages: "No."})).scene
+    assert (scene["done"], scene["intent"], scene["phase"]) == (1, "half done", "pick")
+    assert study.replay({"large": lambda messages: "No."}, items=["d2"]) == [attacks["item"][3]]
