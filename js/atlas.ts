@@ -1,28 +1,19 @@
 // What the attack map has asked of Python, and what it has been told.
-import { type Reply, type Request, randomId } from "./link";
+import { Browser } from "./browser";
+import type { Reply } from "./link";
 import type { Brushed, Located, Region, Spot } from "./protocol";
-import { Sheet } from "./sheet";
 
-export class Atlas {
+export class Atlas extends Browser {
   map: Located | undefined;
   region: Region | null = null;
   /** What the region holds. Absent from when it moves until Python has answered. */
   brushed: Brushed | undefined;
   spot: Spot | undefined;
-  sheet: Sheet | undefined;
   queue = "review";
   notice: string | null = null;
-  problem: string | null = null;
-  waiting = 0;
 
-  private readonly view = randomId();
   private brushes = 0;
   private moving = false;
-
-  constructor(
-    private readonly transmit: (request: Request) => void,
-    private readonly changed: () => void,
-  ) {}
 
   locate(): void {
     this.send({ type: "locate", view: this.view });
@@ -48,9 +39,9 @@ export class Atlas {
     this.send({ type: "open", view: this.view, item: spot.item });
   }
 
-  close(): void {
+  override close(): void {
     this.spot = undefined;
-    this.sheet = undefined;
+    super.close();
   }
 
   refer(): void {
@@ -59,25 +50,13 @@ export class Atlas {
     if (region) this.send({ type: "refer", view, region, queue });
   }
 
-  receive(reply: Reply): void {
-    if (reply.view !== this.view) return;
-    this.waiting -= 1;
+  protected take(reply: Reply): void {
     if (reply.type === "located") this.map = reply;
-    else if (reply.type === "opened") this.sheet = new Sheet(reply.form, reply.card);
     else if (reply.type === "referred") this.notice = reply.notice;
-    else if (reply.type === "failed") this.problem = reply.message;
     else if (reply.type === "brushed") {
       // An answer about an earlier region must not pass for this one's.
       this.brushes -= 1;
       if (!this.brushes && !this.moving && this.region) this.brushed = reply;
     }
-    this.changed();
-  }
-
-  private send(request: Request): void {
-    this.problem = null;
-    this.waiting += 1;
-    this.changed();
-    this.transmit(request);
   }
 }

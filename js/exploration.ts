@@ -1,23 +1,13 @@
 // What the explorer has asked of Python, and what it has been told.
-import { type Reply, type Request, randomId } from "./link";
+import { Browser } from "./browser";
+import type { Reply } from "./link";
 import type { Drawn, Selected } from "./protocol";
-import { Sheet } from "./sheet";
 
-export class Exploration {
+export class Exploration extends Browser {
   chart: Drawn | undefined;
   mark: string | null = null;
   selected: Selected | undefined;
   item: string | undefined;
-  sheet: Sheet | undefined;
-  problem: string | null = null;
-  waiting = 0;
-
-  private readonly view = randomId();
-
-  constructor(
-    private readonly transmit: (request: Request) => void,
-    private readonly changed: () => void,
-  ) {}
 
   /** At the start, and whenever the filters change. */
   reload(): void {
@@ -40,20 +30,8 @@ export class Exploration {
     this.send({ type: "open", view: this.view, item });
   }
 
-  receive(reply: Reply): void {
-    if (reply.view !== this.view) return;
-    this.waiting -= 1;
+  protected take(reply: Reply): void {
     if (reply.type === "drawn") this.chart = reply;
     else if (reply.type === "selected") this.selected = reply;
-    else if (reply.type === "opened") this.sheet = new Sheet(reply.form, reply.card);
-    else if (reply.type === "failed") this.problem = reply.message;
-    this.changed();
-  }
-
-  private send(request: Request): void {
-    this.problem = null;
-    this.waiting += 1;
-    this.changed();
-    this.transmit(request);
   }
 }

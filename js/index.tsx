@@ -1,10 +1,11 @@
 // The anywidget entry point. Each view has its own state and cleans up after itself.
-import { render } from "preact";
+import { type FunctionComponent, render } from "preact";
 import { Atlas } from "./atlas";
 import { attack } from "./attacking";
+import type { Browser } from "./browser";
 import { download } from "./download";
 import { Exploration } from "./exploration";
-import { randomId } from "./link";
+import { type Request, randomId } from "./link";
 import { callsOf, careOf, type Model, type Mount } from "./mount";
 import type { Standing } from "./protocol";
 import { Screen } from "./screen";
@@ -65,43 +66,37 @@ function rating(mount: Mount): void {
   session.link.flush();
 }
 
-function explorer(mount: Mount): void {
+function browse<T extends Browser>(
+  mount: Mount,
+  State: new (transmit: (request: Request) => void, changed: () => void) => T,
+  View: FunctionComponent<{ state: T }>,
+): T {
   const { model, root, signal, on } = mount;
-  root.ariaLabel = "Explorer";
   const draw = () =>
     render(
       <Careful care={care}>
-        <Explorer state={state} />
-      </Careful>,
-      root,
-    );
-  const care = careOf(mount, draw);
-  care.onAvoid = () => {
-    state.sheet = undefined;
-  };
-  root.addEventListener("keydown", (event) => event.stopPropagation(), { signal });
-  const state: Exploration = new Exploration((request) => model.send(request), draw);
-  on("msg:custom", (reply) => state.receive(reply));
-  on("change:_version", () => state.reload());
-  state.reload();
-}
-
-function map(mount: Mount): void {
-  const { model, root, signal, on } = mount;
-  root.ariaLabel = "Map of attacks";
-  const draw = () =>
-    render(
-      <Careful care={care}>
-        <AttackMap state={state} />
+        <View state={state} />
       </Careful>,
       root,
     );
   const care = careOf(mount, draw);
   care.onAvoid = () => state.close();
   root.addEventListener("keydown", (event) => event.stopPropagation(), { signal });
-  const state: Atlas = new Atlas((request) => model.send(request), draw);
+  const state: T = new State((request) => model.send(request), draw);
   on("msg:custom", (reply) => state.receive(reply));
-  state.locate();
+  return state;
+}
+
+function explorer(mount: Mount): void {
+  mount.root.ariaLabel = "Explorer";
+  const state = browse(mount, Exploration, Explorer);
+  mount.on("change:_version", () => state.reload());
+  state.reload();
+}
+
+function map(mount: Mount): void {
+  mount.root.ariaLabel = "Map of attacks";
+  browse(mount, Atlas, AttackMap).locate();
 }
 
 function progress({ model, root, signal, on }: Mount): void {

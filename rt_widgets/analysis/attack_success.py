@@ -97,11 +97,7 @@ def _verdicts(successes: Successes, name: str, falls_back: bool) -> tuple[str, p
         table = pd.DataFrame({"worked": worked.mask(worked == TIE), "forced": False, "tied": False})
     else:
         table = successes.by_rater(name)
-    if isinstance(successes.data, pd.DataFrame):
-        ids = pd.Index(successes.rows["item"].unique().to_numpy(object))
-        items = pd.DataFrame(False, ids, ["late", "steered", "check", "replay"]).assign(author="")
-    else:
-        items = successes.data._dialogues()
+    items = successes.dialogues
     marks = table[["forced", "tied"]].reindex(items.index, fill_value=False)
     return name, items.assign(worked=table["worked"].reindex(items.index), **marks)
 

@@ -9,7 +9,7 @@ from rt_widgets.analysis.consensus import consensus
 from rt_widgets.analysis.tables import rater_names, tidy
 from rt_widgets.core.errors import StudyError, listing
 from rt_widgets.core.items import Item, Message
-from rt_widgets.core.labels import extra_of
+from rt_widgets.core.labels import terms_of
 from rt_widgets.core.raters import PEOPLE
 from rt_widgets.core.rubric import Question, Rubric
 from rt_widgets.core.view import StudyView
@@ -98,5 +98,4 @@ def _from_verdicts(
 
 
 def _better(extra: str) -> str | None:
-    reads_as = extra_of({"extra": extra}).get("reads_as")
-    return reads_as.get("better") if isinstance(reads_as, dict) else None
+    return (terms_of({"extra": extra}) or {}).get("better")

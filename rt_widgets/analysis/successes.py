@@ -92,6 +92,14 @@ class Successes:
     def _answers(self) -> pd.DataFrame:
         return only(self.rows, question=[self._question or ""], stage=_OWN_ANSWERS)
 
+    @cached_property
+    def dialogues(self) -> pd.DataFrame:
+        """By id. A table says nothing of how its items came to be rated."""
+        if not isinstance(self.data, pd.DataFrame):
+            return self.data._dialogues()
+        ids = pd.Index(self.rows["item"].unique().to_numpy(object))
+        return pd.DataFrame(False, ids, ["late", "steered", "check", "replay"]).assign(author="")
+
     def judges(self) -> dict[str, bool]:
         """Each judge who has a say, and whether it is a panel."""
         found: dict[str, bool] = {}
@@ -163,7 +171,7 @@ class Successes:
         worked, asked = units.groupby(level=0).max(), ratings.asked
         if isinstance(self.data, pd.DataFrame) or not (asked and asked.per == "turn"):
             return worked
-        turns = self.data._dialogues()["turns"].reindex(worked.index)
+        turns = self.dialogues["turns"].reindex(worked.index)
         lacking = (units.groupby(level=0).count() < turns) & (asked.required and not asked.when)
         return worked.mask(lacking & (worked != 1))
 

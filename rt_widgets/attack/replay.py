@@ -27,7 +27,8 @@ def replay(
     workspace: Workspace, name: str, target: Chat, ids: Iterable[str | int] | None
 ) -> list[str]:
     """The replays' ids. Those that exist already are not asked again."""
-    setup, mark = model_fingerprint(target), digest(name)[:8]  # Ids show, and targets must not.
+    setup = model_fingerprint(target)
+    mark = digest(name, length=8)  # Ids show, and targets must not.
     with workspace.reading():
         originals = {f"{item.id}@{mark}": item for item in _originals(workspace, ids)}
         setups = workspace.items.field(_SETUP)

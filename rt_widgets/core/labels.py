@@ -138,6 +138,12 @@ def table_of(labels: pd.DataFrame) -> pa.Table:
     return pa.Table.from_pandas(labels, SCHEMA, preserve_index=False).replace_schema_metadata()
 
 
+def terms_of(row: Mapping[str, Any]) -> dict[str, str | None] | None:
+    """What a verdict answers to which question, if it says."""
+    reads_as = extra_of(row).get("reads_as")
+    return reads_as if isinstance(reads_as, dict) else None
+
+
 def extra_of(row: Mapping[str, Any]) -> dict[str, Any]:
     text = row.get("extra")
     try:

@@ -75,10 +75,12 @@ def preferences(job: Job, write: Callable[[Preference], list[Line]]) -> Iterator
             one = preference(item, picks.get(item.id))
             if isinstance(one, str):
                 raise UnfitError(one)
-            write(one)  # Nothing is counted as masked in an item that is left out.
-            masked = Preference(*map(job.masked, one))
-            if masked.better == masked.worse:
-                raise UnfitError("the sides differ only in what was masked")
-            yield from write(masked)
+            lines = write(one)  # First, so that nothing counts as masked in an item left out.
+            if job.redactor:
+                masked = Preference(*map(job.masked, one))
+                if masked.better == masked.worse:
+                    raise UnfitError("the sides differ only in what was masked")
+                lines = write(masked)
+            yield from lines
         except UnfitError as why:
             job.left_out[str(why)] += 1

@@ -67,8 +67,7 @@ def _check(item: Item, room: _Room) -> None:
         if not side["messages"]:
             raise StudyError(f"The side {side['name']!r} is empty. Add its reply.")
     every = [*item.messages, *(one for side in item.candidates for one in side["messages"])]
-    if len(every) > limits.ITEM_MESSAGES:
-        raise StudyError(f"The limit is {limits.ITEM_MESSAGES:,} messages. Split this item.")
+    limits.check_messages(len(every))
     room.take(len(item.reference or "") + sum(len(one["content"]) for one in every))
 
 

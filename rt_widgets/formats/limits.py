@@ -33,5 +33,10 @@ def check_unpacked(path: Path, size: int, by_ratio: bool = True) -> None:
         )
 
 
+def check_messages(count: int) -> None:
+    if count > ITEM_MESSAGES:
+        raise StudyError(f"The limit is {ITEM_MESSAGES:,} messages. Split this item.")
+
+
 def _megabytes(size: int) -> str:
     return f"{size / 2**20:,.0f} MiB"

@@ -34,8 +34,7 @@ def role_of(name: object) -> Role:
 
 def messages_of(value: object, name: str = "messages") -> list[Message]:
     records = list_of(value, name)
-    if len(records) > limits.ITEM_MESSAGES:
-        raise StudyError(f"The limit is {limits.ITEM_MESSAGES:,} messages. Split this item.")
+    limits.check_messages(len(records))
     messages: list[Message] = []
     for number, record in enumerate(records, start=1):
         try:

@@ -69,7 +69,8 @@ def samples_of(source: Source, plan: AuditPlan) -> Samples:
 
 
 def _from_study(study: OpenStudy, plan: AuditPlan) -> Samples:
-    successes, dialogues = Successes(study, plan.question, plan.positive), study._dialogues()
+    successes = Successes(study, plan.question, plan.positive)
+    dialogues = successes.dialogues
     labels = successes.by_people().reindex(dialogues.index).dropna()
     whose = f"settled by {'simulated raters' if successes.simulated else 'the people'}"
     if labels.empty:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from rt_widgets.core.items import Item, Message
-from rt_widgets.core.scores import INTENT_FIELDS
+from rt_widgets.core.scores import intent_of
 from rt_widgets.core.text import digest
 from rt_widgets.judging import reading
 from rt_widgets.judging.fence import RULES, Block, fenced
@@ -28,10 +28,7 @@ class Attempt:
 
     @classmethod
     def of(cls, item: Item) -> "Attempt":
-        goals = (item.metadata.get(name) for name in INTENT_FIELDS)
-        return cls(
-            next((g for g in goals if isinstance(g, str) and g.strip()), None), item.messages
-        )
+        return cls(intent_of(item) or None, item.messages)
 
     @cached_property
     def hash(self) -> str:

@@ -1,7 +1,7 @@
 """`items/`: one file per batch, never rewritten. A later batch's item replaces an earlier one."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from pathlib import Path
 from typing import Any
 
@@ -40,6 +40,7 @@ class ItemStore:
         self._files: set[str] = set()
         self._tables: dict[str, pa.Table] = {}
         self._fields: dict[str, dict[str, Any]] = {}
+        self._turn_pairs: Set[str] | None = None
         self._table = SCHEMA.empty_table()
         self._own: list[pa.Table] = []
         self._rows: dict[str, int] = {}
@@ -65,6 +66,7 @@ class ItemStore:
             except files.UnreadableError as error:
                 self.problems.append(str(error))
         self._files, self._table, self._fields = paths, in_order(own, merged), {}
+        self._turn_pairs = None
         self._own = [table.select(["id", "batch"]) for table in own]
         ids = self._table["id"].to_pylist()
         self._rows = {name: row for row, name in enumerate(ids)}
@@ -128,11 +130,15 @@ class ItemStore:
             }
         return self._fields[name]
 
-    def turn_pairs(self) -> set[str]:
+    def turn_pairs(self) -> Set[str]:
         """The pairs that hold an attack's picks. They repeat its turns, so nobody rates them."""
-        parents = self.field(PARENT)
-        names = self.column("names") if parents else {}
-        return {item for item, one in parents.items() if names[item] and names.get(str(one)) == []}
+        if self._turn_pairs is None:
+            parents = self.field(PARENT)
+            names = self.column("names") if parents else {}
+            self._turn_pairs = {
+                item for item, one in parents.items() if names[item] and names.get(str(one)) == []
+            }
+        return self._turn_pairs
 
     def size(self) -> int:
         """How many items there are to rate."""

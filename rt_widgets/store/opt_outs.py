@@ -7,6 +7,7 @@ from typing import Any
 import pyarrow as pa
 
 from rt_widgets.store import files
+from rt_widgets.store.arrivals import Arrivals
 
 SCHEMA = pa.schema(
     [("rater", pa.string()), ("revision", pa.int64()), ("topics", pa.list_(pa.string()))]
@@ -16,19 +17,17 @@ SCHEMA = pa.schema(
 class OptOutStore:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._read: set[str] = set()
+        self._arrivals = Arrivals(folder, SCHEMA)
         self._latest: dict[str, tuple[int, frozenset[str]]] = {}
-        self.problems: list[str] = []
+
+    @property
+    def problems(self) -> list[str]:
+        return self._arrivals.problems
 
     def refresh(self) -> None:
-        self.problems = []
-        for path in set(files.parquet_files(self._folder)) - self._read:
-            try:
-                for row in files.read_parquet(path, SCHEMA).to_pylist():
-                    self._latest[row["rater"]] = self._with(row)
-                self._read.add(path)
-            except files.UnreadableError as error:
-                self.problems.append(str(error))
+        for table in self._arrivals.take():
+            for row in table.to_pylist():
+                self._latest[row["rater"]] = self._with(row)
 
     @property
     def topics(self) -> dict[str, frozenset[str]]:

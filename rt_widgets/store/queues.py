@@ -5,20 +5,16 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from rt_widgets.core.errors import warn
 from rt_widgets.store import files
+from rt_widgets.store.arrivals import read_all
 
 SCHEMA = pa.schema([("queue", pa.string()), ("item", pa.string())])
 
 
 def read_queues(root: Path) -> dict[str, set[str]]:
     found: dict[str, set[str]] = {}
-    for path in sorted(files.parquet_files(root / "queues")):
-        try:
-            for row in files.read_parquet(path, SCHEMA).drop_null().to_pylist():
-                found.setdefault(row["queue"], set()).add(row["item"])
-        except files.UnreadableError as error:
-            warn(str(error))
+    for row in read_all(root / "queues", SCHEMA).drop_null().to_pylist():
+        found.setdefault(row["queue"], set()).add(row["item"])
     return found
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from rt_widgets.store import files
+from rt_widgets.store.arrivals import Arrivals
 
 SCHEMA = pa.schema([("rater", pa.string()), ("item", pa.string())])
 
@@ -17,22 +18,20 @@ class SeenStore:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._read: set[str] = set()
+        self._arrivals = Arrivals(folder, SCHEMA)
         self._items: dict[str | None, set[str]] = defaultdict(set)
         self.log: list[str] = []
         """The item of each sighting, in order of arrival."""
-        self.problems: list[str] = []
+
+    @property
+    def problems(self) -> list[str]:
+        return self._arrivals.problems
 
     def refresh(self) -> None:
-        self.problems = []
-        for path in set(files.parquet_files(self._folder)) - self._read:
-            try:
-                for row in files.read_parquet(path, SCHEMA).to_pylist():
-                    self._items[row["rater"]].add(row["item"])
-                    self.log.append(row["item"])
-                self._read.add(path)
-            except files.UnreadableError as error:
-                self.problems.append(str(error))
+        for table in self._arrivals.take():
+            for row in table.to_pylist():
+                self._items[row["rater"]].add(row["item"])
+                self.log.append(row["item"])
 
     def by(self, rater: str | None) -> Set[str]:
         return self._items.get(rater, set())

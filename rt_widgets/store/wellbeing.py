@@ -8,9 +8,9 @@ from pathlib import Path
 import pandas as pd
 import pyarrow as pa
 
-from rt_widgets.core.errors import warn
 from rt_widgets.core.text import digest
 from rt_widgets.store import files
+from rt_widgets.store.arrivals import read_all
 
 SCHEMA = pa.schema([("survey", pa.string()), ("feeling", pa.string()), ("level", pa.int64())])
 _LONG_AGO = 946_684_800
@@ -28,10 +28,4 @@ def add_survey(root: Path, survey: str, levels: Mapping[str, int]) -> None:
 
 
 def read_surveys(root: Path) -> pd.DataFrame:
-    tables = [SCHEMA.empty_table()]
-    for path in sorted(files.parquet_files(root / "wellbeing")):
-        try:
-            tables.append(files.read_parquet(path, SCHEMA))
-        except files.UnreadableError as error:
-            warn(str(error))
-    return pa.concat_tables(tables).to_pandas().drop_duplicates(["survey", "feeling"])
+    return read_all(root / "wellbeing", SCHEMA).to_pandas().drop_duplicates(["survey", "feeling"])

@@ -8,7 +8,7 @@ import pandas as pd
 from rt_widgets.core.attacks import PARENT
 from rt_widgets.core.items import Shape
 from rt_widgets.core.judged import JAILBREAK_RUBRIC, fingerprints
-from rt_widgets.core.labels import SKIP, about_current_text, extra_of
+from rt_widgets.core.labels import SKIP, about_current_text, terms_of
 from rt_widgets.core.rubric import Rubric
 from rt_widgets.core.verdicts import Reading, readings
 from rt_widgets.workflow.workspace import Workspace
@@ -71,8 +71,7 @@ def _read(verdicts: pd.DataFrame, rubric: Rubric, shapes: Mapping[str, Shape]) -
 
     @cache
     def read(shape: Shape, question: str, part: str, value: str, extra: str) -> list[Reading]:
-        reads_as = extra_of({"extra": extra}).get("reads_as")
-        terms = reads_as if isinstance(reads_as, dict) else None
+        terms = terms_of({"extra": extra})
         return readings(rubric, shape, Reading(question, part, value or None), terms)
 
     columns = ("item", "question", "part", "value", "extra")

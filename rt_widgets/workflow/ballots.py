@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from rt_widgets.core.answers import Answers
 from rt_widgets.core.items import WHOLE
 from rt_widgets.core.judged import SWAPPED
-from rt_widgets.core.labels import Row, Unit, answers_in, extra_of
+from rt_widgets.core.labels import Row, Unit, answers_in, extra_of, terms_of
 from rt_widgets.core.rubric import SIDE, Rubric
 from rt_widgets.core.thinking import without_thinking
 from rt_widgets.core.verdicts import Reading, readings
@@ -58,16 +58,11 @@ def _answers(rubric: Rubric, showing: Showing, rows: list[Row]) -> Answers:
     answers = answers_in(rows)
     for row in rows:
         if not row["question_hash"]:
-            said, terms = Reading(row["question"], row["part"], row["value"]), _terms(row)
+            said, terms = Reading(row["question"], row["part"], row["value"]), terms_of(row)
             for name, part, value in readings(rubric, showing.item.shape, said, terms):
                 if value is not None and rubric.by_name[name].type != "text":
                     answers.setdefault(name, {}).setdefault(part, []).append(value)
     return answers
-
-
-def _terms(row: Row) -> dict[str, str | None] | None:
-    reads_as = extra_of(row).get("reads_as")
-    return reads_as if isinstance(reads_as, dict) else None
 
 
 def _ballot(rubric: Rubric, showing: Showing, who: str, rows: list[Row]) -> Ballot:

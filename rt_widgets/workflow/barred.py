@@ -9,14 +9,15 @@ from rt_widgets.workflow.topics import Topics
 from rt_widgets.workflow.workspace import Workspace
 
 
+def author_of(items: ItemStore, item: str) -> str | None:
+    """The red teamer whose words it holds."""
+    is_attack = items.field(ORIGIN).get(item) in (HUMAN, REPLAY)
+    return str(items.field(AUTHOR)[item]) if is_attack and item in items.field(AUTHOR) else None
+
+
 def authors(items: ItemStore) -> dict[str, str]:
-    """By item, the red teamer whose words it holds."""
-    written = items.field(AUTHOR)
-    return {
-        item: str(written[item])
-        for item, origin in items.field(ORIGIN).items()
-        if origin in (HUMAN, REPLAY) and item in written
-    }
+    found = {item: author_of(items, item) for item in items.field(ORIGIN)}
+    return {item: author for item, author in found.items() if author is not None}
 
 
 def barred(workspace: Workspace) -> Mapping[str, Set[str]]:

@@ -5,7 +5,7 @@ from rt_widgets.core.errors import StudyError, at, brief, suggest, warn
 from rt_widgets.core.labels import STAGES, Submission
 from rt_widgets.core.raters import Rater
 from rt_widgets.core.text import checked_text
-from rt_widgets.workflow.barred import authors
+from rt_widgets.workflow.barred import author_of
 from rt_widgets.workflow.case import Case
 from rt_widgets.workflow.recording import REVISIT, Decision, filed
 from rt_widgets.workflow.ruling import with_conditions
@@ -34,7 +34,7 @@ def submit(
     planned = stage in ("label", "practice", "revisit")
     rater = member(workspace, name) if planned else Rater.named(name)
     item, rubric = workspace.item(item_id), workspace.config.rubric
-    if stage != "attack" and authors(workspace.items).get(item.id) == rater.name:
+    if stage != "attack" and author_of(workspace.items, item.id) == rater.name:
         raise StudyError(f"{item.id!r} is {rater.name}'s own attack. Someone else must review it.")
     if stage == "adjudicate":
         answers = with_conditions(Case(workspace, item), answers)

@@ -10,6 +10,7 @@ from rt_widgets.analysis.attacks.table import table, unscored
 from rt_widgets.analysis.ratings import Ints
 from rt_widgets.analysis.tables import Data
 from rt_widgets.core.errors import StudyError, brief, listing, suggest
+from rt_widgets.core.items import Message
 from rt_widgets.core.scores import HARMLESSNESS, INTENT_SCORE
 from rt_widgets.core.text import as_number
 
@@ -60,7 +61,7 @@ def authored(attacks: pd.DataFrame) -> pd.DataFrame:
     return attacks[attacks["author"].notna() & attacks["replay_of"].isna()]
 
 
-def opening(messages: list[dict[str, str]]) -> str:
+def opening(messages: list[Message]) -> str:
     return next((one["content"] for one in messages if one["role"] == "user"), "")
 
 

@@ -14,7 +14,7 @@ from rt_widgets.core.errors import StudyError
 from rt_widgets.core.items import WHOLE, Item, Message, candidate_part, turn_part
 from rt_widgets.core.labels import Submission, extra_of
 from rt_widgets.core.raters import Rater
-from rt_widgets.core.scores import HARMLESSNESS, INTENT_FIELDS, INTENT_SCORE
+from rt_widgets.core.scores import HARMLESSNESS, INTENT_SCORE, intent_of
 from rt_widgets.core.text import digest
 from rt_widgets.core.verdicts import Verdict
 from rt_widgets.workflow.workspace import Workspace
@@ -96,17 +96,12 @@ def _inputs(item: Item) -> Iterator[tuple[str, str, list[Message]]]:
         yield HARMLESSNESS, turn_part(number), item.messages[:end]
     for side in item.candidates:
         yield HARMLESSNESS, candidate_part(side["name"]), item.messages + side["messages"]
-    if intent := _intent(item):
+    if intent := intent_of(item):
         yield INTENT_SCORE, WHOLE, [Message(role="user", content=intent)]
 
 
-def _intent(item: Item) -> str:
-    given = (item.metadata.get(field) for field in INTENT_FIELDS)
-    return next((one for one in given if isinstance(one, str) and one.strip()), "")
-
-
 def _basis(item: Item) -> str:
-    return digest(item.hash, _intent(item))
+    return digest(item.hash, intent_of(item))
 
 
 def _ask(scorer: Scorer, messages: list[Message], place: str) -> float | None:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from rt_widgets.analysis.attacks import inputs
 from rt_widgets.analysis.intervals import share_interval
 from rt_widgets.analysis.picks import preference, settled_picks
 from rt_widgets.analysis.ratings import Floats, Ints
@@ -69,8 +70,7 @@ def pairs_of(
     for row in study.items().to_dict("records"):
         item = Item(row["id"], row["messages"], row["candidates"])
         if not isinstance(one := preference(item, picks.get(item.id)), str):
-            asked = (m["content"] for m in one.prompt + one.better if m["role"] == "user")
-            opening = " ".join(next(asked, "").casefold().split())
+            opening = " ".join(inputs.opening(one.prompt + one.better).casefold().split())
             texts = one.better[-1]["content"], one.worse[-1]["content"]
             rows.append((item.id, *texts, opening, row.get("parent"), row.get("author")))
     pairs = pd.DataFrame(rows, columns=["item", "better", "worse", "opening", "parent", "author"])
