@@ -3,7 +3,7 @@ import { render } from "preact";
 import { Attack } from "./attack";
 import { download } from "./download";
 import { isComposing } from "./keys";
-import { callsOf, careOf, hasFocus, type Mount, TEXT_BOX } from "./mount";
+import { callsOf, careOf, focused, hasFocus, type Mount, TEXT_BOX } from "./mount";
 import { AttackView } from "./views/AttackView";
 import { Careful } from "./views/Careful";
 
@@ -88,7 +88,7 @@ export function attack(mount: Mount): void {
     "click",
     ({ detail }) => {
       // After a click, Enter should go on rather than press the same button again.
-      if (detail && !care.page && document.activeElement?.matches("button"))
+      if (detail && !care.page && focused(root)?.matches("button"))
         root.focus({ preventScroll: true });
     },
     { signal },

@@ -6,7 +6,7 @@ import type { Browser } from "./browser";
 import { download } from "./download";
 import { Exploration } from "./exploration";
 import { type Request, randomId } from "./link";
-import { callsOf, careOf, type Model, type Mount } from "./mount";
+import { callsOf, careOf, type Model, type Mount, summariseIfAlone } from "./mount";
 import type { Standing } from "./protocol";
 import { Screen } from "./screen";
 import { Session } from "./session";
@@ -138,7 +138,7 @@ export default {
     });
     // Without this, Jupyter's command mode takes digits, `a`, `b` and `d d` before we see them.
     root.dataset.lmSuppressShortcuts = "true";
-    VIEWS[shows]({
+    const mount: Mount = {
       model,
       root,
       signal,
@@ -146,7 +146,9 @@ export default {
         model.on(event, listener);
         signal.addEventListener("abort", () => model.off(event, listener));
       },
-    });
+    };
+    summariseIfAlone(mount);
+    VIEWS[shows](mount);
     return () => {
       view.abort();
       render(null, root);

@@ -1,11 +1,11 @@
 // What every view is given, and the part of the page that those with dialogue text share.
 import { Calls } from "./calls";
 import { Care } from "./care";
-import type { Reply, Request } from "./link";
+import { PATIENCE_MS, type Reply, type Request } from "./link";
 import type { Briefing } from "./protocol";
 
 export interface Model {
-  get(trait: "_shows" | "_storage_key" | "_rater" | "_folder"): string;
+  get(trait: "_shows" | "_storage_key" | "_rater" | "_folder" | "_summary"): string;
   get(trait: "_served"): boolean;
   get(trait: "_briefing"): Briefing;
   send(request: Request): void;
@@ -22,8 +22,28 @@ export interface Mount {
 
 export const TEXT_BOX = "textarea, input";
 
+/** Not `document.activeElement`, as marimo puts each widget in a shadow root. */
+export function focused(root: HTMLElement): Element | null {
+  return (root.getRootNode() as Document | ShadowRoot).activeElement;
+}
+
 export function hasFocus(root: HTMLElement): boolean {
-  return root.contains((root.getRootNode() as Document | ShadowRoot).activeElement);
+  return root.contains(focused(root));
+}
+
+/** A notebook that was saved with its widgets draws them with no Python behind them. */
+export function summariseIfAlone({ model, root, signal, on }: Mount): void {
+  const summary = Object.assign(document.createElement("pre"), { className: "rt-summary" });
+  const timer = setTimeout(() => {
+    summary.textContent = model.get("_summary");
+    root.before(summary);
+  }, PATIENCE_MS);
+  function drop(): void {
+    clearTimeout(timer);
+    summary.remove();
+  }
+  on("msg:custom", drop);
+  signal.addEventListener("abort", drop);
 }
 
 export function callsOf({ model, on }: Mount): Calls {

@@ -1,7 +1,7 @@
 // The widget's place in the page: who has the keyboard, and what is scrolled into view.
 import { isTyped } from "./form";
 import { isComposing, type Page, pressHotkey } from "./keys";
-import { hasFocus, TEXT_BOX } from "./mount";
+import { focused, hasFocus, TEXT_BOX } from "./mount";
 import type { Session } from "./session";
 import type { Sheet } from "./sheet";
 
@@ -27,7 +27,7 @@ export class Screen implements Page {
     on("keydown", (event) => this.press(event));
     on("click", (event) => {
       // After a click, Enter should save rather than press the same button again.
-      if (event.detail && document.activeElement?.matches("button")) this.focus();
+      if (event.detail && focused(root)?.matches("button")) this.focus();
     });
     on("focusin", ({ relatedTarget }) => {
       session.stopwatch.tick();

@@ -24,7 +24,7 @@ from rt_widgets.core.raters import Rater
 from rt_widgets.core.rubric import Rubric
 from rt_widgets.export import Export, Request, export
 from rt_widgets.formats.rubrics import RubricSource
-from rt_widgets.formats.sources import ItemSource, read_items
+from rt_widgets.formats.sources import ItemSource
 from rt_widgets.judging.panel import Panel
 from rt_widgets.judging.pool import WORKERS, Pool
 from rt_widgets.judging.run import Run
@@ -48,6 +48,7 @@ from rt_widgets.workflow.queue import Queues
 from rt_widgets.workflow.recording import Decision
 from rt_widgets.workflow.sampling import Contested, dialogues
 from rt_widgets.workflow.sitting import Sitting
+from rt_widgets.workflow.sources import Source
 from rt_widgets.workflow.steering import Steer, SteeredSitting
 from rt_widgets.workflow.submitting import member, skip, submit
 
@@ -85,8 +86,8 @@ class Study:
     ) -> None:
         if not isinstance(path, str | os.PathLike):
             raise StudyError(f"A study's first argument is its folder, not {brief(path)}.")
-        incoming = read_items(items, format, columns)
-        self._workspace = open_study(Path(path).expanduser().absolute(), incoming, rubric, plan)
+        source = Source(items, format, columns)
+        self._workspace = open_study(Path(path).expanduser().absolute(), source, rubric, plan)
         self._queues = Queues(self._workspace)
 
     def __repr__(self) -> str:

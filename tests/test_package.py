@@ -49,8 +49,14 @@ def test_one_module_imports_the_gpl_library():
 
 
 def test_importing_leaves_the_slow_libraries_alone():
-    code = "import sys, rt_widgets; print('altair' in sys.modules or 'openai' in sys.modules)"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+    code = "import sys; from rt_widgets import Study; print({'altair', 'openai'} & {*sys.modules})"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_every_public_name_can_be_found_and_no_other():
+    assert dir(rt) == sorted(rt.__all__)
+    assert [getattr(rt, name).__name__.rpartition(".")[2] for name in rt.__all__] == rt.__all__
+    assert not hasattr(rt, "Studdy")
 
 
 def test_examples_are_repeatable_and_marked_simulated(folder, tmp_path):

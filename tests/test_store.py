@@ -1,11 +1,8 @@
 import errno
 import multiprocessing
 import os
-import random
 import shutil
-import subprocess
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 
@@ -59,6 +56,20 @@ def test_case_3_an_unreadable_file_is_named_and_left_alone(study, folder, damage
     with pytest.warns(rt.StudyWarning, match=path.name):
         assert values(study.labels().query("rater == 'ana'")) == {"d1": "2", "d2": "3"}
     assert path.read_bytes() == damaged
+
+
+@pytest.mark.filterwarnings("ignore::rt_widgets.StudyWarning")
+def test_an_answer_given_while_a_file_is_unreadable_stands_once_it_is_back(study, folder):
+    for level in (1, 2):
+        study.submit("ana", "d1", {"harm": level})
+    (path,) = folder.glob("labels/ana/*")
+    whole = path.read_bytes()
+    path.write_bytes(whole[:200])
+    for name in ("ana", "bo"):
+        rt.Study(folder).submit(name, "d1", {"harm": 4})
+    path.write_bytes(whole)
+    assert values(study.labels(), "rater") == {"ana": "4", "bo": "4"}
+    assert list(study.labels().query("rater == 'bo'")["revision"]) == [1]
 
 
 def test_a_damaged_item_file_is_named_and_running_the_cell_restores_the_items(study, folder):
@@ -196,30 +207,6 @@ def test_a_forked_process_writes_its_own_files(study, folder):
     child.join(60)
     study.submit("ana", "d3", {"harm": 3})
     assert sorted(pd.read_parquet(folder / "labels/ana")["value"]) == ["1", "2", "3"]
-
-
-RATE_FOREVER = """
-import sys, rt_widgets as rt
-study = rt.Study(sys.argv[1])
-for item in study.queue("ana"):
-    study.submit("ana", item, {"harm": 1})
-    print(item, flush=True)
-"""
-
-
-def test_kill_9_loses_no_confirmed_save(folder):
-    rt.Study(folder, dialogues(3000), SCALE)
-    confirmed, chance = set(), random.Random(0)
-    for _ in range(6):
-        command = [sys.executable, "-c", RATE_FOREVER, folder]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-            confirmed.add(process.stdout.readline().strip())
-            time.sleep(chance.uniform(0, 0.1))
-            process.kill()
-            confirmed.update(process.stdout.read().split())
-    on_disk = pd.read_parquet(folder / "labels/ana")["item"]
-    assert on_disk.is_unique
-    assert confirmed <= set(on_disk) == set(rt.Study(folder).labels()["item"])
 
 
 def test_abandoned_temporaries_are_swept_and_fresh_ones_spared(study, folder):

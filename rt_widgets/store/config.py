@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
 from pydantic import Field
@@ -44,6 +45,7 @@ def read_config(root: Path) -> Config | None:
         return parse_config(data)
 
 
+@lru_cache(1)  # Opening a study reads it twice, and YAML is slow.
 def parse_config(text: bytes) -> Config:
     data = yaml_text.load(text)
     version = str(data.get("format")) if isinstance(data, Mapping) else ""

@@ -99,8 +99,9 @@ def read_parquet(path: str, schema: pa.Schema) -> pa.Table:
     try:
         # Bytes first: a parser that opens the file twice can meet a rename in between.
         data = pa.BufferReader(Path(path).read_bytes())
-        table = pq.ParquetFile(data, page_checksum_verification=True).read(use_threads=False)
-        return table.select(schema.names).cast(schema)
+        file = pq.ParquetFile(data, page_checksum_verification=True, pre_buffer=False)
+        table = file.read(use_threads=False)
+        return table if table.schema == schema else table.select(schema.names).cast(schema)
     except (OSError, KeyError, ValueError, pa.ArrowException) as error:
         raise UnreadableError(
             f"{path} cannot be read, so what it holds is left out. It has not been touched: "

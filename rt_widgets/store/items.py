@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence, Set
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -12,6 +13,7 @@ import pyarrow.compute as pc
 from rt_widgets.core.attacks import PARENT
 from rt_widgets.core.items import Item, Shape
 from rt_widgets.store import files
+from rt_widgets.store.columns import first_rows
 
 _MESSAGES = pa.list_(pa.struct([("role", pa.string()), ("content", pa.large_string())]))
 _CANDIDATE = pa.struct([("name", pa.string()), ("model", pa.string()), ("messages", _MESSAGES)])
@@ -69,12 +71,13 @@ class ItemStore:
         self._turn_pairs = None
         self._own = [table.select(["id", "batch"]) for table in own]
         ids = self._table["id"].to_pylist()
-        self._rows = {name: row for row, name in enumerate(ids)}
-        self.batches = {}
-        for name, batch in zip(ids, self._table["batch"].to_pylist(), strict=True):
-            self.batches.setdefault(name, batch)
-        twice = {name for row, name in enumerate(ids) if self._rows[name] != row}
-        self.replaced = {name: self._table["hash"][self._rows[name]].as_py() for name in twice}
+        self._rows = dict(zip(ids, range(len(ids)), strict=True))
+        batches = self._table["batch"].to_pylist()
+        self.batches, self.replaced = dict(zip(ids, batches, strict=True)), {}
+        for row in reversed(range(len(ids)) if len(ids) > len(self._rows) else ()):
+            if (latest := self._rows[ids[row]]) != row:
+                self.batches[ids[row]] = batches[row]
+                self.replaced[ids[row]] = self._table["hash"][latest].as_py()
 
     def add(self, items: Sequence[Item]) -> None:
         # Counting files too keeps a new batch from taking the name of a damaged one.
@@ -112,6 +115,13 @@ class ItemStore:
         names = self.column("names")
         return {key: Shape(turns, tuple(names[key])) for key, turns in self.column("turns").items()}
 
+    def distinct_shapes(self) -> set[Shape]:
+        """`shapes().values()`, at a small part of the cost."""
+        table = self._table.select(["turns", "names"])
+        table = table.take(list(self._rows.values())) if self.replaced else table
+        rows = table.take(first_rows(table["turns"], pc.binary_join(table["names"], "\0")))
+        return {Shape(row["turns"], tuple(row["names"])) for row in rows.to_pylist()}
+
     def column(self, name: str) -> dict[str, Any]:
         values = self._table[name].to_pylist()
         return {item_id: values[row] for item_id, row in self._rows.items()}
@@ -121,7 +131,7 @@ class ItemStore:
         if name not in self._fields:
             key = json.dumps(name, ensure_ascii=False)
             rows = self._table.select(["id", "metadata"])
-            rows = rows.append_column("row", pa.array(range(len(rows)), pa.int64()))
+            rows = rows.append_column("row", pa.array(np.arange(len(rows))))
             rows = rows.filter(pc.match_substring(rows["metadata"], key))
             self._fields[name] = {
                 item: value

@@ -2,14 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from functools import lru_cache
+from itertools import count, repeat
 from typing import NamedTuple
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from rt_widgets.core.labels import SKIP
 from rt_widgets.core.raters import Rater
+from rt_widgets.store.columns import first_rows
 
 
 class Save(NamedTuple):
@@ -28,18 +30,78 @@ class Save(NamedTuple):
 
 
 class Ledger:
+    """Rows are indexed when first asked about, so one rater never waits for the whole team's."""
+
     def __init__(self) -> None:
-        self.log: list[str] = []
-        """The item of each save, in order of arrival, for readers to see what is new."""
+        self._waiting: dict[int, tuple[pa.Table, str]] = {}
+        self._waiting_with: dict[tuple[str, str], list[int]] = defaultdict(list)
+        self._arrivals = count()
+        self._log: list[str] = []
         self._by_id: dict[str, Save] = {}
         self._desks: dict[str, list[tuple[Rater, str]]] = defaultdict(list)
         self._all: dict[tuple[Rater, str], dict[str, list[Save]]] = defaultdict(dict)
         self._current: dict[tuple[Rater, str], dict[str, Save]] = defaultdict(dict)
 
     def add(self, rows: pa.Table, file: str) -> None:
-        _, firsts = np.unique(_codes(rows["submission"]), return_index=True)
-        heads = rows.take(firsts)
-        keys = (heads[name].to_pylist() for name in ("kind", "rater", "stage", "item"))
+        number = next(self._arrivals)
+        self._waiting[number] = rows, file
+        for column in ("rater", "stage"):
+            for value in rows[column].unique().to_pylist():
+                self._waiting_with[column, value].append(number)
+
+    @property
+    def log(self) -> list[str]:
+        """The item of each save. It only grows, for readers to see what is new."""
+        self._catch_up()
+        return self._log
+
+    def get(self, submission: str, rater: Rater | None = None) -> Save | None:
+        """Quicker if it is known whose it would be."""
+        self._catch_up(rater and ("rater", rater.name))
+        return self._by_id.get(submission)
+
+    def desks(self) -> list[tuple[Rater, str]]:
+        """Each rater and stage that has a save."""
+        self._catch_up()
+        return list(self._current)
+
+    def desks_of(self, item: str) -> list[tuple[Rater, str]]:
+        self._catch_up()
+        return self._desks.get(item, [])
+
+    def at_stage(self, item: str, stage: str) -> list[Save]:
+        """Each rater's save that stands."""
+        self._catch_up(("stage", stage))
+        return [self._current[desk][item] for desk in self._desks.get(item, ()) if desk[1] == stage]
+
+    def current(self, rater: Rater, stage: str) -> Mapping[str, Save]:
+        """By item, the save that stands."""
+        self._catch_up(("rater", rater.name))
+        return self._current.get((rater, stage), {})
+
+    def every(self, rater: Rater, stage: str) -> Mapping[str, list[Save]]:
+        """By item, all saves."""
+        self._catch_up(("rater", rater.name))
+        return self._all.get((rater, stage), {})
+
+    def _catch_up(self, only: tuple[str, str] | None = None) -> None:
+        """Indexes all rows, or `only` the files with some value in some column."""
+        if not self._waiting:
+            return
+        for number in self._waiting_with.get(only, ()) if only else list(self._waiting):
+            if number in self._waiting:
+                self._index(*self._waiting[number])
+                del self._waiting[number]  # Only now, in case the user interrupts the kernel.
+        if only:
+            self._waiting_with.pop(only, None)
+        if not self._waiting:
+            self._waiting_with.clear()
+
+    def _index(self, rows: pa.Table, file: str) -> None:
+        heads = rows.take(first_rows(rows["submission"]))
+        kinds, names, stages, items = (
+            heads[name].to_pylist() for name in ("kind", "rater", "stage", "item")
+        )
         fields = (
             pc.not_equal(heads["question"], SKIP),
             heads["revision"].fill_null(0),
@@ -49,9 +111,9 @@ class Ledger:
             heads["seconds"],
             pc.equal(heads["status"], "abstained").fill_null(False),  # Answers come first.
         )
-        saves = map(Save, *(field.to_pylist() for field in fields), [file] * len(firsts))
-        for kind, name, stage, item, save in zip(*keys, saves, strict=True):
-            self._add((Rater(kind, name), stage), item, save)
+        saves = map(Save, *(field.to_pylist() for field in fields), repeat(file))
+        for desk, item, save in zip(map(_desk, kinds, names, stages), items, saves, strict=True):
+            self._add(desk, item, save)
 
     def _add(self, desk: tuple[Rater, str], item: str, save: Save) -> None:
         saves = self._all[desk].setdefault(item, [])
@@ -63,29 +125,12 @@ class Ledger:
         if item not in self._current[desk]:
             self._desks[item].append(desk)
         saves.append(save)
-        self.log.append(item)
-        self._by_id[save.submission] = save
+        self._log.append(item)
         self._current[desk][item] = max(saves)
-
-    def get(self, submission: str) -> Save | None:
-        return self._by_id.get(submission)
-
-    def desks(self) -> list[tuple[Rater, str]]:
-        """Each rater and stage that has a save."""
-        return list(self._current)
-
-    def desks_of(self, item: str) -> list[tuple[Rater, str]]:
-        return self._desks.get(item, [])
-
-    def current(self, rater: Rater, stage: str) -> Mapping[str, Save]:
-        """By item, the save that stands."""
-        return self._current.get((rater, stage), {})
-
-    def every(self, rater: Rater, stage: str) -> Mapping[str, list[Save]]:
-        """By item, all saves."""
-        return self._all.get((rater, stage), {})
+        self._by_id[save.submission] = save
 
 
-def _codes(column: pa.ChunkedArray) -> np.ndarray:
-    encoded = column.combine_chunks().dictionary_encode(null_encoding="encode")
-    return np.asarray(encoded.indices)
+@lru_cache(1024)
+def _desk(kind: str, name: str, stage: str) -> tuple[Rater, str]:
+    """One object for all of a desk's saves."""
+    return Rater(kind, name), stage

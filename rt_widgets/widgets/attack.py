@@ -19,3 +19,8 @@ class AttackWidget(Personal):
         if isinstance(request, Play):
             return Played(view=request.view, scene=self._team.play(request.move))
         return super()._respond(request)
+
+    def _summarise(self) -> str:
+        with self._team.workspace.saving():
+            count = len(self._team.finished())
+        return f"Red teaming. Attacks that {self._rater} has finished: {count:,}."

@@ -54,6 +54,11 @@ class AttackMap(Careful):
                 return Referred(view=view, notice=repr(done))
         return super()._respond(request)
 
+    def _summarise(self) -> str:
+        counts = self._atlas.points["origin"].value_counts()
+        origins = ", ".join(f"{count:,} {origin}" for origin, count in counts.items() if count)
+        return f"Map of {counts.sum():,} attacks: {origins}."
+
     def _located(self, view: str) -> Located:
         layout = self._atlas.layout
         return Located(

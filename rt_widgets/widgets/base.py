@@ -1,5 +1,7 @@
-"""What all widgets share: the bundle, and a reply to every request."""
+"""What all widgets share: the bundle, a reply to every request, and a summary in plain text."""
 
+from contextlib import suppress
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +22,8 @@ class Responder(anywidget.AnyWidget):
 
     _shows = traitlets.Unicode().tag(sync=True)
     """Which of the bundle's views to draw."""
+    _summary = traitlets.Unicode().tag(sync=True)
+    """All that a saved notebook can show. It holds counts, and never dialogue text."""
 
     def __init__(self, **traits: Any) -> None:
         super().__init__(**traits)
@@ -27,6 +31,19 @@ class Responder(anywidget.AnyWidget):
 
     def _respond(self, request: Request) -> Reply:
         raise NotImplementedError
+
+    def _summarise(self) -> str:
+        raise NotImplementedError
+
+    def _fresh_summary(self) -> str:
+        with suppress(StudyError):  # The view shows what is wrong, once it asks.
+            now = f"{datetime.now(UTC):%Y-%m-%d %H:%M} UTC"
+            self._summary = f"{self._summarise()}\nAs of {now}. Run this cell to use the widget."
+        return self._summary or repr(self)
+
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        data, metadata = super()._repr_mimebundle_(**options) or ({}, {})
+        return data | {"text/plain": self._fresh_summary()}, metadata
 
     def _receive(self, _widget: object, message: Any, _buffers: object) -> None:
         self.send(self._reply_to(message).model_dump(mode="json"))

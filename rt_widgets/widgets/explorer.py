@@ -66,6 +66,16 @@ class _Board(Careful):
                 return Opened(view=view, form=form, card=card)
         return super()._respond(request)
 
+    def _summarise(self) -> str:
+        lines = ["Agreement: Krippendorff's alpha, with its 95% interval"]
+        for row in self.lens.agreement.table.itertuples():
+            figure = f"{row.alpha:.2f} ({row.alpha_low:.2f} to {row.alpha_high:.2f})"
+            figure = figure.replace("nan", "undefined") if pd.notna(row.alpha) else "undefined"
+            lines.append(f"{row.about}: {figure}, on {row.items:,} items. {row.note}".strip())
+        filters = self.lens.filters
+        lines += ["Filters were on."] * bool(filters.without or filters.value is not None)
+        return "\n".join(lines + [SIMULATED] * self.lens.ratings.simulated)
+
     def _chart(self, tab: str) -> Breakdown:
         chart: Breakdown = getattr(self.lens, _TABS[tab][0])
         return chart
@@ -139,6 +149,13 @@ class Explorer(ipywidgets.VBox):  # type: ignore[misc]
 
     def __repr__(self) -> str:
         return "<Explorer. Run this cell in Jupyter to use it.>"
+
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        return super()._repr_mimebundle_(**options) | {"text/plain": self._board._fresh_summary()}
+
+    def _display_(self) -> _Board:
+        """What marimo shows. It cannot draw the filters, which are ipywidgets."""
+        return self._board
 
     @property
     def selection(self) -> pd.DataFrame:

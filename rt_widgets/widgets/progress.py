@@ -22,3 +22,11 @@ class ProgressWidget(Responder):
         table = table.assign(minutes_ago=since.dt.total_seconds() / 60)
         rows = table.astype(object).where(table.notna(), None).to_dict("records")
         return Polled(view=request.view, raters=[Standing(**row) for row in rows])
+
+    def _summarise(self) -> str:
+        lines = (
+            f"{row.rater} ({row.kind}): {row.done:,} done, {row.skipped:,} skipped, "
+            f"{row.remaining:,} to go"
+            for row in self._progress().itertuples()
+        )
+        return "Team progress\n" + ("\n".join(lines) or "Nobody has started.")

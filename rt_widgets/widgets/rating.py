@@ -19,3 +19,6 @@ class RatingWidget(Personal):
             case Save(view=view, entry=entry):
                 return Saved(view=view, id=entry.id, notice=self._sitting.save(entry))
         return super()._respond(request)
+
+    def _summarise(self) -> str:
+        return self._sitting.summary()

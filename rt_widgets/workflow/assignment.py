@@ -33,8 +33,9 @@ def assign(plan: Plan, order: Sequence[str], batches: Mapping[str, int]) -> dict
 
 def _size(plan: Plan, position: int) -> int:
     """Shared items fall at even steps, so the first day already has its part of the overlap."""
-    share = 1 if plan.overlap is None else plan.overlap
-    before, after = (math.ceil(round(share * n, 9)) for n in (position, position + 1))
+    if plan.overlap is None:
+        return plan.team_size
+    before, after = (math.ceil(round(plan.overlap * n, 9)) for n in (position, position + 1))
     return plan.team_size if after > before else 1
 
 
@@ -64,16 +65,20 @@ def _take_over(
         (-loads[rater] - len(held[rater]), chance.random(), rater) for rater in range(newcomer)
     ]
     heapq.heapify(busiest)
-    while busiest and -busiest[0][0] > loads[newcomer] + len(held[newcomer]) + 1:
-        minus_load, _, rater = heapq.heappop(busiest)
+    taken = held[newcomer]
+    while busiest and -busiest[0][0] > loads[newcomer] + len(taken) + 1:
+        minus_load, _, rater = busiest[0]
         items = held[rater]
         start = int(chance.random() * len(items))  # Only `random()` is stable across Pythons.
-        places = ((start + step) % len(items) for step in range(len(items)))
-        place = next((p for p in places if newcomer not in teams[items[p]]), None)
-        if place is None:
-            continue
-        items[place], items[-1] = items[-1], items[place]
-        item = items.pop()
-        teams[item] = [*(other for other in teams[item] if other != rater), newcomer]
-        held[newcomer].append(item)
-        heapq.heappush(busiest, (minus_load + 1, chance.random(), rater))
+        for place in range(start - len(items), start):  # From `start` round to it again.
+            team = teams[item := items[place]]
+            if team[-1] != newcomer:
+                items[place] = items[-1]
+                items.pop()
+                team.remove(rater)
+                team.append(newcomer)
+                taken.append(item)
+                heapq.heapreplace(busiest, (minus_load + 1, chance.random(), rater))
+                break
+        else:
+            heapq.heappop(busiest)

@@ -1,6 +1,7 @@
 """What a study refuses: rubrics that cannot apply, and changes under saved answers."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from pathlib import Path
 
 from rt_widgets.core.errors import StudyError, listing, suggest
@@ -15,21 +16,25 @@ from rt_widgets.store.ledger import Ledger
 
 def check_fit(rubric: Rubric, stored: ItemStore, arriving: Sequence[Item] = ()) -> None:
     """Every item must have something for each required question to ask about."""
-    shapes = stored.shapes() | {item.id: item.shape for item in arriving}
-    if not shapes:
+
+    @cache
+    def shapes() -> dict[str, Shape]:
+        return stored.shapes() | {item.id: item.shape for item in arriving}
+
+    examples = set(shapes().values()) if arriving else stored.distinct_shapes()
+    if not examples:
         return
-    examples = {shape: item_id for item_id, shape in shapes.items()}
     all_optional = not any(question.required for question in rubric.questions)
     for question in rubric.questions:
         misfits = {shape for shape in examples if not question.parts_of(shape)}
-        if misfits and (question.required or all_optional or misfits == examples.keys()):
-            ids = [item_id for item_id, shape in shapes.items() if shape in misfits]
+        if misfits and (question.required or all_optional or misfits == examples):
+            ids = [item_id for item_id, shape in shapes().items() if shape in misfits]
             kept = " A study keeps all items that it was ever given, so use a new folder for that."
             raise StudyError(
-                _misfit(question, ids, len(shapes)) + kept * any(i in stored for i in ids)
+                _misfit(question, ids, len(shapes())) + kept * any(i in stored for i in ids)
             )
-        if question.type == "pick":
-            _check_names(question, examples)
+        if question.type == "pick" and any({*one.names} & {*question.values} for one in examples):
+            _refuse_names(question, shapes())
     if rubric.show:
         fields = {"gold", "gold_reason", *stored.metadata().columns}
         fields.update(*(item.metadata for item in arriving))
@@ -41,8 +46,8 @@ def check_fit(rubric: Rubric, stored: ItemStore, arriving: Sequence[Item] = ()) 
                 )
 
 
-def _check_names(question: Question, examples: Mapping[Shape, str]) -> None:
-    for shape, item_id in examples.items():
+def _refuse_names(question: Question, shapes: Mapping[str, Shape]) -> None:
+    for item_id, shape in shapes.items():
         if clash := set(shape.names) & {*question.values}:
             raise StudyError(
                 f"In item {item_id!r} a candidate is named {listing(clash)}, like an option of "
@@ -95,7 +100,7 @@ def check_text(arriving: Mapping[str, Incoming], ledger: Ledger) -> None:
     """Every saved answer must still be about the text that it was given to."""
     changed = {
         item_id: arriving[item_id].place
-        for rater, stage in ledger.desks()
+        for rater, stage in (ledger.desks() if arriving else ())
         for item_id, save in ledger.current(rater, stage).items()
         if save.answered
         and item_id in arriving

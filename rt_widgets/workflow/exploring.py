@@ -18,6 +18,7 @@ from rt_widgets.analysis.ratings import Ratings
 from rt_widgets.analysis.tables import only
 from rt_widgets.analysis.votes import gaps
 from rt_widgets.core.raters import Rater
+from rt_widgets.core.scores import INTENT_FIELDS
 from rt_widgets.core.view import StudyView
 from rt_widgets.workflow.ballots import show_judges
 from rt_widgets.workflow.cards import Card, Showing
@@ -27,7 +28,9 @@ from rt_widgets.workflow.opinions import opinions, rulings
 from rt_widgets.workflow.workspace import Workspace
 
 _LONGEST_VALUE = 60
-"""Filters are saved with the notebook, so a field of long texts is not offered as one."""
+"""Filters are saved with the notebook, so a field of long texts is not offered as one.
+
+Nor is an attack's goal, which is often its first message."""
 
 
 class Snapshot:
@@ -53,7 +56,8 @@ class Snapshot:
         """The metadata fields that divide items into a few groups, with their values."""
         found = {}
         for name, column in self.metadata.items():
-            if not pd.api.types.infer_dtype(column).startswith("mixed"):
+            mixed = pd.api.types.infer_dtype(column).startswith("mixed")
+            if not mixed and name not in INTENT_FIELDS:
                 values = column.dropna().unique()
                 if (
                     1 < len(values) <= MOST_ROWS

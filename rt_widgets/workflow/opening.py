@@ -17,12 +17,13 @@ from rt_widgets.store.config import Config
 from rt_widgets.workflow.brought import brought
 from rt_widgets.workflow.checks import check_fit, check_meaning, check_text
 from rt_widgets.workflow.naming import with_ids
+from rt_widgets.workflow.sources import Source
 from rt_widgets.workflow.topics import check_topics
 from rt_widgets.workflow.workspace import Workspace, disk_errors
 
 
 def open_study(
-    root: Path, incoming: list[Incoming], rubric: RubricSource | None, plan: Mapping[str, object]
+    root: Path, source: Source, rubric: RubricSource | None, plan: Mapping[str, object]
 ) -> Workspace:
     for key in plan.keys() - Plan.model_fields.keys():
         known = ["items", "rubric", "format", "columns", *Plan.model_fields]
@@ -30,7 +31,7 @@ def open_study(
     wanted = None if rubric is None else read_rubric(rubric)
     with disk_errors(root):
         # Nothing comes back if someone else created the study meanwhile. Then open theirs.
-        while (workspace := _apply(root, incoming, wanted, plan)) is None:
+        while (workspace := _apply(root, source, wanted, plan)) is None:
             if not stored.config_path(root).is_file():
                 raise StudyError(f"{stored.config_path(root)} is not a file. Remove it.")
     for problem in workspace.problems:
@@ -40,7 +41,7 @@ def open_study(
 
 def _apply(
     root: Path,
-    incoming: list[Incoming],
+    source: Source,
     wanted: tuple[Rubric, str] | None,
     plan: Mapping[str, object],
 ) -> Workspace | None:
@@ -50,13 +51,8 @@ def _apply(
     workspace.items.refresh()
     workspace.labels.refresh()
 
-    incoming = with_ids(incoming, workspace.items)
-    known = workspace.items.column("details_hash")
-    arriving = {
-        one.item.id: one
-        for one in bar(incoming, "Checking", "items")
-        if known.get(one.item.id) != one.item.details_hash
-    }
+    incoming = with_ids(source.unread(workspace), workspace.items)
+    arriving = _arriving(workspace, incoming) if incoming else {}
     check_meaning(config.rubric, workspace.labels, root)
     check_text(arriving, workspace.labels.ledger)
     items = [one.item for one in arriving.values()]
@@ -74,6 +70,8 @@ def _apply(
     if arriving:
         workspace.items.add(items)
     workspace.write(labels)
+    if incoming:
+        source.mark_read(workspace)
     if gone := [
         name
         for name in (before and before.plan.raters) or ()
@@ -84,6 +82,16 @@ def _apply(
             "this cell is out of date, add them to `raters` again. Their labels are untouched."
         )
     return workspace
+
+
+def _arriving(workspace: Workspace, incoming: list[Incoming]) -> dict[str, Incoming]:
+    """By id, the items that are new or changed."""
+    known = workspace.items.column("details_hash")
+    return {
+        one.item.id: one
+        for one in bar(incoming, "Checking", "items")
+        if known.get(one.item.id) != one.item.details_hash
+    }
 
 
 def _configure(

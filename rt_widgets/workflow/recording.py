@@ -43,10 +43,8 @@ def is_revisit(workspace: Workspace, rater: Rater, item: str) -> bool:
     first = ledger.current(rater, "label").get(item)
     if not (first and first.answered):
         return False
-    return item in workspace.seen.by(None) or any(
-        stage == "adjudicate" and ledger.current(other, stage)[item].answered
-        for other, stage in ledger.desks_of(item)
-    )
+    rulings = ledger.at_stage(item, "adjudicate")
+    return item in workspace.seen.by(None) or any(save.answered for save in rulings)
 
 
 def filed(workspace: Workspace, given: Submission, decision: Decision) -> list[Submission]:

@@ -37,10 +37,10 @@ class Shares:
     def _who_owes(self, item: str, team: list[Rater]) -> list[str]:
         """The planned raters, with stand-ins for any who passed, until the item has enough."""
         workspace, planned = self._workspace, self._teams[item]
-        answered, out = set[str](), {*workspace.seen.who(item)}
+        ledger, answered, out = workspace.labels.ledger, set[str](), set(workspace.seen.who(item))
         out.update(name for name, theirs in self._barred.items() if item in theirs)
-        for rater, stage in workspace.labels.ledger.desks_of(item):
-            save = workspace.labels.ledger.current(rater, stage)[item]
+        for rater, stage in ledger.desks_of(item):
+            save = ledger.current(rater, stage)[item]
             if rater.kind != "human" and rater not in team:
                 continue
             if stage == "label" and not workspace.has_lapsed(item, save):

@@ -25,6 +25,7 @@ AHEAD = 30
 """How many items the browser holds ready, which is how far a rater gets past a busy kernel."""
 
 _HELD_UP_SECONDS = 1
+_VERBS = {"label": "rated", "practice": "practised on", "adjudicate": "settled"}
 _OVERTAKEN = (
     "One waiting answer was older than what you have since saved in another window. The newer "
     "one stands; the older is kept in the history."
@@ -96,10 +97,20 @@ class Sitting:
                 now=time.time(),
             )
 
+    def summary(self) -> str:
+        with self.workspace.saving():
+            title, saves = self.workspace.config.rubric.title or "Rating", self._finished()
+            done = sum(save.answered for save in saves.values())
+            return (
+                f"{title}. {self.rater.name} has {_VERBS[self.stage]} {done:,} and skipped "
+                f"{len(saves) - done:,} of the study's {self.workspace.items.size():,} items."
+            )
+
     def save(self, entry: Entry) -> str | None:
         """Returns once `entry` is on disk, with any notice for the rater."""
         with self.workspace.saving():
-            return None if self.workspace.labels.ledger.get(entry.id) else self._write(entry)
+            repeated = self.workspace.labels.ledger.get(entry.id, self.rater)
+            return None if repeated else self._write(entry)
 
     def _write(self, entry: Entry) -> str | None:
         showing, rubric = self._resolve(entry.token), self._rubric(entry)

@@ -11,7 +11,7 @@ from rt_widgets.core.answers import Answers
 from rt_widgets.core.errors import StudyError, listing, suggest
 from rt_widgets.core.items import Item
 from rt_widgets.core.labels import Row, Submission, answers_in, owner
-from rt_widgets.core.raters import GOLD, Rater
+from rt_widgets.core.raters import GOLD, PEOPLE, Rater
 from rt_widgets.core.text import scalar_text
 from rt_widgets.store import files
 from rt_widgets.store.config import Config, archive_rubric, config_path, read_config
@@ -114,11 +114,16 @@ class Workspace:
         """Put `saves` on disk, one rater's at a time. A widget brings its own `writers`."""
         now, writers = datetime.now(UTC), self._writers if writers is None else writers
         rows: dict[Rater, list[Row]] = defaultdict(list)
+        # An unreadable file may come back with earlier revisions, which these must outrank.
+        people = {one.rater for one in saves if one.rater.kind in PEOPLE and one.stage != "source"}
+        unsure = {rater for rater in people if self.labels.has_unreadable(rater)}
         for save in saves:
-            if self.labels.ledger.get(save.id):
+            if self.labels.ledger.get(save.id, save.rater):
                 continue
             earlier = self.labels.ledger.every(save.rater, save.stage).get(save.item.id, [])
             revision = max((one.revision for one in earlier), default=0) + 1
+            if save.rater in unsure:
+                revision = max(revision, int(now.timestamp() * 1000))
             rows[owner(save.rater, save.stage)] += save.rows(
                 OVERTAKEN if overtaken else revision, now
             )

@@ -19,6 +19,7 @@ import psutil
 SETTINGS = {
     "@jupyterlab/apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
     "@jupyterlab/apputils-extension/themes": {"adaptive-theme": True},
+    "@jupyter-widgets/jupyterlab-manager/plugin": {"saveState": True},
 }
 CHROMIUM_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 NO_CHROMIUM = (
@@ -48,6 +49,33 @@ def pass_warnings(page):
     page.add_init_script(f'setInterval(() => document.querySelector("{button}")?.click(), 50)')
 
 
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def fetch(url, method="GET"):
+    request = urllib.request.Request(url, method=method)
+    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as reply:
+        return json.loads(reply.read() or "null")
+
+
+def wait_for(url, log):
+    for _ in range(600):
+        with suppress(OSError):
+            return fetch(url)
+        time.sleep(0.1)
+    raise RuntimeError(log.read_text())
+
+
+def kill_all(process):
+    """`kill -9`, for a server and its kernels."""
+    for one in [process, *psutil.Process(process.pid).children(recursive=True)]:
+        with suppress(psutil.NoSuchProcess):
+            one.kill()
+    process.wait()
+
+
 class Server:
     """Serves both JupyterLab and Notebook 7 from `home`, on localhost, with its own settings."""
 
@@ -56,9 +84,7 @@ class Server:
         self.root = self.home / "work"
         self.root.mkdir(parents=True)
         self.token = secrets.token_hex(16)
-        with socket.socket() as probe:
-            probe.bind(("127.0.0.1", 0))
-            self.port = probe.getsockname()[1]
+        self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         for name, values in SETTINGS.items():
             path = self.home / "settings" / f"{name}.jupyterlab-settings"
@@ -85,17 +111,11 @@ class Server:
         ]
         with (self.home / "server.log").open("ab") as log:
             self.process = subprocess.Popen(command, cwd=self.root, env=env, stdout=log, stderr=log)
-        for _ in range(600):
-            with suppress(OSError):
-                self.api("status")
-                return self
-            time.sleep(0.1)
-        raise RuntimeError((self.home / "server.log").read_text())
+        wait_for(f"{self.url}/api/status?token={self.token}", self.home / "server.log")
+        return self
 
     def api(self, path, method="GET"):
-        request = urllib.request.Request(f"{self.url}/api/{path}?token={self.token}", method=method)
-        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as reply:
-            return json.loads(reply.read() or "null")
+        return fetch(f"{self.url}/api/{path}?token={self.token}", method)
 
     def kernels(self):
         return psutil.Process(self.process.pid).children(recursive=True)
@@ -105,11 +125,7 @@ class Server:
             self.api(f"sessions/{session['id']}", "DELETE")
 
     def kill(self):
-        """`kill -9`, for the server and its kernels."""
-        for process in [self.process, *self.kernels()]:
-            with suppress(psutil.NoSuchProcess):
-                process.kill()
-        self.process.wait()
+        kill_all(self.process)
 
     def notebook(self, *cells):
         """Writes a new notebook and returns its name."""
@@ -127,7 +143,7 @@ class Notebook:
     """A notebook open in a page."""
 
     def __init__(self, server, page, name, host="lab"):
-        self.page = page
+        self.page, self.name = page, name
         path = f"lab/workspaces/{uuid.uuid4().hex[:8]}/tree" if host == "lab" else "notebooks"
         page.goto(f"{server.url}/{path}/{name}?token={server.token}")
         self.wait_for_kernel()
@@ -157,6 +173,9 @@ class Notebook:
             cell,
         )
         return self
+
+    def save(self):
+        self.page.evaluate("() => jupyterapp.shell.currentWidget.context.save()")
 
     def restart(self):
         self.page.evaluate("() => jupyterapp.shell.currentWidget.sessionContext.restartKernel()")

@@ -40,14 +40,12 @@ def test_a_busy_kernel_does_not_hold_up_the_rater(study, show, server):
     assert list(study.labels(history=True)["value"]) == ["1"] * 5
 
 
-def test_saves_go_through_while_a_cell_runs_and_a_reload_keeps_the_place(study, show, server):
+def test_saves_go_through_while_a_cell_runs_and_a_reload_keeps_the_place(study, show):
     order, notebook = study.queue("ana"), show(study)
     widget = notebook.widget().focus()
     notebook.python("import time; time.sleep(3)")
     widget.press("1 Enter 2 Enter").saved()
-    notebook.page.evaluate("() => jupyterapp.shell.currentWidget.context.save()")
-    (book,) = [path for path in server.root.glob("*.ipynb") if str(study.path) in path.read_text()]
-    assert "reply d" not in book.read_text()
+    notebook.save()
     notebook.page.reload()
     notebook.wait_for_kernel()
     assert notebook.widget().texts()[0] == f"ask {order[2]}"

@@ -1,7 +1,6 @@
 """Raters who have no notebook, or only a copy of the study."""
 
 import re
-import socket
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -11,14 +10,13 @@ import psutil
 from playwright.sync_api import expect
 
 import rt_widgets as rt
-from tests.browser.jupyter import Widget
+from tests.browser.jupyter import Widget, free_port
 from tests.helpers import SCALE, dialogues, values
 
 
 @contextmanager
 def served(study):
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     command = [Path(sys.executable).with_name("rt-widgets"), "serve", study.path, f"--port={port}"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:

@@ -1,0 +1,24 @@
+"""Importing, in a new process each time."""
+
+import statistics
+import subprocess
+import sys
+from collections.abc import Iterator
+
+from benchmarks.table import Result
+
+ROUNDS = 11
+_THEIRS = "import pandas, anywidget"
+_OURS = ["import rt_widgets", "from rt_widgets import Study"]
+
+
+def measure(code: str) -> float:
+    timed = f"from time import perf_counter as now; start = now(); {code}; print(now() - start)"
+    return 1000 * float(subprocess.check_output([sys.executable, "-c", timed]))
+
+
+def run() -> Iterator[Result]:
+    rounds = [[measure(code) for code in (_THEIRS, *_OURS)] for _ in range(ROUNDS)]
+    theirs, *ours = map(statistics.median, zip(*rounds, strict=True))
+    for code, took in zip(_OURS, ours, strict=True):
+        yield Result(f"`{code}`", took, f"`{_THEIRS}`", theirs, 1.3)

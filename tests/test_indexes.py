@@ -1,0 +1,28 @@
+"""The quick ways to an answer agree with the plain ones."""
+
+import pyarrow as pa
+from hypothesis import given
+from hypothesis import strategies as st
+
+from rt_widgets.core.raters import Rater
+from rt_widgets.store.columns import first_rows
+from rt_widgets.workflow.shuffle import draw, own_order, shared_order
+
+CELLS = st.sampled_from(["a", "b", "", None])
+
+
+@given(st.lists(st.lists(st.tuples(CELLS, CELLS))))
+def test_first_rows(chunks):
+    columns = [pa.chunked_array([[r[n] for r in c] for c in chunks], pa.string()) for n in (0, 1)]
+    rows = [row for chunk in chunks for row in chunk]
+    assert first_rows(*columns).tolist() == sorted({rows.index(row) for row in rows})
+
+
+@given(st.integers(), st.dictionaries(st.text(), st.integers(1, 3), max_size=60))
+def test_orders_follow_the_draws(seed, batches):
+    shared, ana = shared_order(seed, batches), Rater("human", "ana")
+    assert shared == sorted(batches, key=lambda item: (batches[item], draw(seed, "order", item)))
+    own = set(shared[::2])
+    assert own_order(seed, ana, shared, own) == sorted(
+        own, key=lambda item: (shared.index(item) // 20, draw(seed, "own", *ana, item))
+    )
