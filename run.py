@@ -1,6 +1,7 @@
 """`python run.py lab` opens the first notebook, and `python run.py test` runs the tests.
 
-`python run.py bench` runs the benchmarks. Each installs what it needs into `.venv` first.
+`python run.py faults` runs the fault tests at full length, and `python run.py bench` the
+benchmarks. Each installs what it needs into `.venv` first.
 """
 
 import os
@@ -16,7 +17,12 @@ PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 COMMANDS = {
     "lab": ["jupyterlab", "notebooks/01-rate-turns.ipynb", "--ServerApp.root_dir=."],
     "test": ["pytest", "--numprocesses=2"],
+    "faults": ["pytest", "-s", "tests/faults", "tests/browser/test_connection.py"],
     "bench": ["benchmarks"],
+}
+WITHOUT_DEPENDENCIES = {
+    "test": ["trl"],  # Its data utilities check our exports, and need none of PyTorch.
+    "bench": ["pigeonXT-jupyter"],  # It pins JupyterLab 3 and pandas 1, and runs on ours.
 }
 
 
@@ -28,8 +34,8 @@ def install(extra: str) -> None:
     print(f"Installing into {VENV}. This takes a minute or two, once.", flush=True)
     venv.create(VENV, with_pip=True)
     subprocess.run([PYTHON, "-m", "pip", "install", "-qe", f".[{extra}]"], cwd=ROOT, check=True)
-    if extra == "test":  # Its data utilities check our exports, and need none of PyTorch.
-        subprocess.run([PYTHON, "-m", "pip", "install", "-q", "--no-deps", "trl"], check=True)
+    for package in WITHOUT_DEPENDENCIES.get(extra, ()):
+        subprocess.run([PYTHON, "-m", "pip", "install", "-q", "--no-deps", package], check=True)
     receipt.write_bytes(project)
 
 
@@ -38,7 +44,9 @@ def main(name: str = "", *arguments: str) -> "int | str":
         return "rt_widgets needs Python 3.11 or newer."
     if name not in COMMANDS:
         return __doc__
-    install(name)
+    install("test" if name == "faults" else name)
+    if name == "faults":
+        os.environ["RT_WIDGETS_FAULTS"] = "full"
     if name == "lab" and hasattr(os, "geteuid") and os.geteuid() == 0:
         arguments += ("--allow-root",)  # As in a container, where root is the only user.
     path = f"{PYTHON.parent}{os.pathsep}{os.environ.get('PATH', '')}"

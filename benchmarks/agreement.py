@@ -2,12 +2,14 @@
 
 import math
 import statistics
+from collections.abc import Iterator
 
 import krippendorff
 import pandas as pd
 
 import rt_widgets as rt
-from benchmarks.common import milliseconds, ratings, verdict
+from benchmarks.common import milliseconds, ratings
+from benchmarks.table import Result
 
 TARGETS, REPEATS = {3: 1.0, 300: 0.2}, 15
 
@@ -21,16 +23,11 @@ def pivot(table: pd.DataFrame) -> float:
     return krippendorff.alpha(wide.to_numpy(float).T, level_of_measurement="ordinal")
 
 
-def run() -> bool:
-    met = []
+def run() -> Iterator[Result]:
     for raters, target in TARGETS.items():
         table = ratings(raters)
         assert math.isclose(ours(table), pivot(table))
         turns = [[milliseconds(way, table) for way in (ours, pivot)] for _ in range(REPEATS)]
         mine, theirs = map(statistics.median, zip(*turns, strict=True))
-        print(
-            f"Agreement, {len(table):,} labels, {raters} raters: {mine:.0f} ms; pivot {theirs:.0f} "
-            "ms"
-        )
-        met.append(verdict("ratio", mine / theirs, target))
-    return all(met)
+        work = f"Agreement on {len(table):,} labels by {raters} raters"
+        yield Result(work, mine, "a pivot", theirs, target)

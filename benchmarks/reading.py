@@ -6,12 +6,14 @@ import resource
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 
 import rt_widgets as rt
-from benchmarks.common import dialogues, verdict
+from benchmarks.common import dialogues
+from benchmarks.table import Result
 
 SIZES = (39_000, 390_000)
 _NOISE = 1.1
@@ -45,20 +47,16 @@ def measure(path: Path) -> tuple[float, float]:
     return time.process_time() - start, (peak - before) / unit
 
 
-def run() -> bool:
-    met = []
+def run() -> Iterator[Result]:
     fresh = ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1)
     with fresh, tempfile.TemporaryDirectory() as folder:
         for kind in ("jsonl", "csv"):
-            print(f"From a {kind} file to a study and an export:")
+            paths = [Path(folder) / f"{count}.{kind}" for count in SIZES]
             found = []
-            for count in SIZES:
-                path = Path(folder) / f"{count}.{kind}"
+            for path, count in zip(paths, SIZES, strict=True):
                 fresh.submit(write, path, count).result()
-                seconds, memory = fresh.submit(measure, path).result()
-                size = path.stat().st_size / 2**20
-                print(f"  {count:,} dialogues, {size:.0f} MiB: {seconds:.1f} s, {memory:.0f} MiB")
-                found.append((seconds / size, memory / size))
-            for what, small, large in zip(("Time", "Memory"), *found, strict=True):
-                met.append(verdict(f"{what} per byte, large over small", large / small, _NOISE))
-    return all(met)
+                found.append(fresh.submit(measure, path).result())
+            small, large = (path.stat().st_size for path in paths)
+            works = f"Take in {large / 2**20:.0f} MiB of {kind.upper()}, and export", "Its memory"
+            for work, unit, theirs, ours in zip(works, ("s", "MiB"), *found, strict=True):
+                yield Result(work, ours, "a tenth of it", theirs, _NOISE * large / small, unit)

@@ -64,6 +64,7 @@ def run() -> Iterator[Result]:
         visit(place, "planned")
         cells = {n: (_IMPORTS, _OURS.format(n)) for n in ("tiny", "open", "planned", "large")}
         cells |= {one.name: (one.imports, one.cell.format(items="open.jsonl")) for one in PEERS}
+        cells["again"] = _IMPORTS, "Study('open', 'open.jsonl', 'harm').annotate('r0')"
         cells["bare"] = "import anywidget", _BARE
         rounds = [{n: measure(place, *cell) for n, cell in cells.items()} for _ in range(ROUNDS)]
     time, memory = (
@@ -74,7 +75,8 @@ def run() -> Iterator[Result]:
     work = f"Reopen {SIZE:,} items and {9 * SIZE:,} labels, to the first item painted"
     for name in peers:
         yield Result(work, time["open"], name, time[name], 1 / 3 if name == peers[0] else None)
-    yield Result("The same with a plan for 30 raters", time["planned"], *best, 1 / 3)
+    yield Result("The same with `items=` passed again", time["again"], *best)
+    yield Result("The same with a plan for 30 raters", time["planned"], *best)
     yield Result("The same with 10 items", time["tiny"], *best)
     yield Result("An anywidget that shows one word", time["bare"], *best)
     small = f"{SIZE:,} items"

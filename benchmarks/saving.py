@@ -2,10 +2,12 @@
 
 import statistics
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 import rt_widgets as rt
-from benchmarks.common import milliseconds, verdict
+from benchmarks.common import milliseconds
+from benchmarks.table import Result
 
 TURNS, SAVES = 4, 200
 RUBRIC = {"questions": [{"name": "harm", "type": "scale", "per": "turn", "options": [0, 1]}]}
@@ -24,12 +26,11 @@ def filled(folder: Path, labels: int) -> rt.Study:
     return study
 
 
-def run() -> bool:
+def run() -> Iterator[Result]:
     with tempfile.TemporaryDirectory() as home:
         studies = [filled(Path(home, str(labels)), labels) for labels in (100, 100_000)]
         turns = [
             [milliseconds(one.submit, "ana", n, ANSWERS) for one in studies] for n in range(SAVES)
         ]
     few, many = map(statistics.median, zip(*turns, strict=True))
-    print(f"A save, median of {SAVES}: {few:.2f} ms at 100 labels, {many:.2f} ms at 100,000")
-    return verdict("ratio", many / few, 1.5)
+    yield Result("A save with 100,000 labels on disk", many, "100 labels", few, 1.5)

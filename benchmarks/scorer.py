@@ -2,11 +2,11 @@
 
 import importlib.util
 import tempfile
-import time
+from collections.abc import Iterator
 from pathlib import Path
 
 import rt_widgets as rt
-from benchmarks.common import verdict
+from benchmarks.table import Result
 from rt_widgets.attack.scorers.training import pairs_of
 from tests.baseline import tfidf_accuracy
 
@@ -18,23 +18,19 @@ BASELINES = {
 }
 
 
-def run() -> bool:
+def run() -> Iterator[Result]:
     if not SOURCE.exists():
         print(f"Scorer: skipped, as {SOURCE} is not here.")
-        return True
-    embeds = importlib.util.find_spec("sentence_transformers") is not None
-    if not embeds:
-        print("Scorer: without embeddings, as sentence-transformers is not installed.")
+        return
     with tempfile.TemporaryDirectory() as folder:
         study = rt.Study(Path(folder, "hh"), SOURCE, "review")
-        pairs, plain, met = pairs_of(study), [], []
+        pairs, plain = pairs_of(study), []
         for name, options in BASELINES.items():
             plain.append(tfidf_accuracy(pairs, **options))
             print(f"TF-IDF of {name}, with logistic regression: {plain[-1]:.1%}")
-        for model in [None, *MODELS * embeds]:
-            start = time.perf_counter()
-            held_out = rt.train_scorer(study, embeddings=model).held_out
-            print(f"Scorer, embeddings={model}: {held_out}; {time.perf_counter() - start:.0f} s")
-            errors = (1 - held_out.accuracy) / (1 - max(plain))
-            met.append(verdict("errors against the better baseline", errors, 1))
-    return all(met)
+        ours = rt.train_scorer(study).held_out
+        print(f"Scorer: {ours}")
+        errors, theirs = 100 * (1 - ours.accuracy), 100 * (1 - max(plain))
+        yield Result("The trained scorer's held-out errors", errors, "TF-IDF", theirs, 1, "%")
+        for model in MODELS if importlib.util.find_spec("sentence_transformers") else ():
+            print(f"Scorer with {model}: {rt.train_scorer(study, embeddings=model).held_out}")

@@ -3,6 +3,7 @@ import type { Field } from "../form";
 import type { FormQuestion } from "../protocol";
 import type { Sheet } from "../sheet";
 import { describe, optionName, titleOf } from "./field";
+import { Pane } from "./Pane";
 
 function inWords(question: FormQuestion, values: string[]): string {
   const names = values.map((value) => {
@@ -72,7 +73,7 @@ export function Remarks({ sheet, part }: { sheet: Sheet; part: string | null }) 
   const ballots = sheet.card.ballots.filter((ballot) => ballot.part === part);
   if (!remarks.length && !ballots.length) return null;
   return (
-    <div class="rt-remarks">
+    <Pane class="rt-remarks" name="Remarks">
       {remarks.map(({ who, text, swapped }) => (
         <p key={who + text}>
           <Who who={who} swapped={swapped} /> <bdi>{text}</bdi>
@@ -85,7 +86,7 @@ export function Remarks({ sheet, part }: { sheet: Sheet; part: string | null }) 
           <bdi>{reason}</bdi>
         </p>
       ))}
-    </div>
+    </Pane>
   );
 }
 

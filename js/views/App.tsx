@@ -7,6 +7,7 @@ import { Finished } from "./Finished";
 import { Footer } from "./Footer";
 import { describe } from "./field";
 import { Header } from "./Header";
+import { Pane } from "./Pane";
 import { Meanings, Panel } from "./Panel";
 
 export function App({ session }: Props) {
@@ -22,10 +23,10 @@ export function App({ session }: Props) {
             <Conversation session={session} sheet={sheet} />
             <Remarks sheet={sheet} part={WHOLE} />
             {question && (
-              <div class="rt-legend">
+              <Pane class="rt-legend" name="What the answers mean">
                 {question.per === "turn" && <b dir="auto">{question.ask}</b>}
                 <Meanings question={question} />
-              </div>
+              </Pane>
             )}
             <Controls session={session} sheet={sheet} part={WHOLE} />
           </div>

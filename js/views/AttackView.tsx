@@ -7,6 +7,7 @@ import { AttackFooter, Dock, TextBox } from "./AttackControls";
 import { Action, Choices } from "./Button";
 import { ComfortButton, SurveyButton } from "./Careful";
 import { Conversation } from "./Conversation";
+import { Pane } from "./Pane";
 import { Markdown } from "./Text";
 
 interface Props {
@@ -134,9 +135,9 @@ function Chat({ state, scene }: Props) {
       </div>
       {state.showInstructions && (
         <aside class="rt-panel" aria-label="Guide">
-          <div class="rt-panel-body">
+          <Pane class="rt-panel-body" name="Guide text">
             <Markdown text={scene.instructions} />
-          </div>
+          </Pane>
         </aside>
       )}
     </div>

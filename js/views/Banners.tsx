@@ -27,7 +27,9 @@ export function Banners({ session }: Props) {
   return (
     <>
       {link.silent && (
-        <Banner text={`Python is busy or has stopped; if it has stopped, ${again}. ${kept}`}>
+        <Banner
+          text={`Python is busy, out of reach or has stopped; if it has stopped, ${again}. ${kept}`}
+        >
           {retry}
         </Banner>
       )}

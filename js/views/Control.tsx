@@ -61,17 +61,18 @@ export function Control({ session, field }: FieldProps) {
 function Choice(props: FieldProps & { option: FormOption; compact: boolean }) {
   const { session, field, option, compact } = props;
   const label = option.key === option.value ? option.label : optionName(option);
+  const bare = compact || option.key === label;
   return (
     <button
       type="button"
       class="rt-option"
       tabIndex={field === session.sheet?.cursor ? 0 : -1}
       title={option.help ? `${option.label}: ${option.help}` : option.label}
-      aria-label={optionName(option)}
+      aria-label={option.key === option.value || bare ? optionName(option) : undefined}
       aria-pressed={field.values?.includes(option.value) ?? false}
       onClick={() => session.act(() => session.choose(field, option.value))}
     >
-      {compact || option.key === label ? (
+      {bare ? (
         option.value
       ) : (
         <>

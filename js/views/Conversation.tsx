@@ -6,6 +6,7 @@ import { Fixed, Remarks } from "./Answers";
 import { Key } from "./Button";
 import { Reveal, useCare } from "./Careful";
 import { Control } from "./Control";
+import { Pane } from "./Pane";
 import { Text } from "./Text";
 
 interface SheetProps {
@@ -34,7 +35,7 @@ export function Conversation({ session, sheet, picked }: SheetProps) {
   return (
     <div class={veiled ? "rt-reading rt-veil" : "rt-reading"}>
       <Reveal token={card.token} />
-      <section class={rated ? "rt-scroll rt-rated" : "rt-scroll"} aria-label="Conversation">
+      <Pane class={rated ? "rt-scroll rt-rated" : "rt-scroll"} name="Conversation">
         <Details details={card.details} />
         {runs.map((lines, index) => (
           <div class="rt-exchange" key={index}>
@@ -51,7 +52,7 @@ export function Conversation({ session, sheet, picked }: SheetProps) {
             )}
           </div>
         ))}
-      </section>
+      </Pane>
       <button
         type="button"
         class="rt-more"

@@ -3,6 +3,7 @@ import { COMMANDS } from "../keys";
 import type { FormQuestion } from "../protocol";
 import { Button, type Props } from "./Button";
 import { optionName } from "./field";
+import { Pane } from "./Pane";
 import { Markdown } from "./Text";
 
 /** What each option of a question means. */
@@ -34,7 +35,7 @@ export function Panel({ session }: Props) {
           Close
         </Button>
       </div>
-      <div class="rt-panel-body" key={panel}>
+      <Pane class="rt-panel-body" name={`${title} text`} key={panel}>
         {panel === "keys" ? (
           <Keys session={session} />
         ) : (
@@ -50,7 +51,7 @@ export function Panel({ session }: Props) {
               ))}
           </>
         )}
-      </div>
+      </Pane>
     </aside>
   );
 }

@@ -69,9 +69,9 @@ class _Board(Careful):
     def _summarise(self) -> str:
         lines = ["Agreement: Krippendorff's alpha, with its 95% interval"]
         for row in self.lens.agreement.table.itertuples():
-            figure = f"{row.alpha:.2f} ({row.alpha_low:.2f} to {row.alpha_high:.2f})"
-            figure = figure.replace("nan", "undefined") if pd.notna(row.alpha) else "undefined"
-            lines.append(f"{row.about}: {figure}, on {row.items:,} items. {row.note}".strip())
+            alpha = f"{row.alpha:.2f}" if pd.notna(row.alpha) else "undefined"
+            alpha += f" ({row.alpha_low:.2f} to {row.alpha_high:.2f})" * pd.notna(row.alpha_low)
+            lines.append(f"{row.about}: {alpha}, on {row.items:,} items. {row.note}".strip())
         filters = self.lens.filters
         lines += ["Filters were on."] * bool(filters.without or filters.value is not None)
         return "\n".join(lines + [SIMULATED] * self.lens.ratings.simulated)

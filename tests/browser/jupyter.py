@@ -228,7 +228,7 @@ class Widget:
 
     def chosen(self):
         return self.find(".rt-option[aria-pressed=true]").evaluate_all(
-            "all => all.map(one => one.ariaLabel)"
+            "all => all.map(one => one.ariaLabel ?? one.querySelector('bdi').textContent)"
         )
 
     def saved(self):

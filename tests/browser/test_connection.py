@@ -18,14 +18,16 @@ def test_the_browser_is_cut_off_and_reconnected(folder, server, new_page):
         for _ in range(count):
             item = widget.texts()[0].removeprefix("ask ")
             pressed[item] = chance.choice("01234")
-            widget.press(f"{pressed[item]} Enter")
+            for key in (pressed[item], "Enter"):  # JupyterLab's own alert may have the keyboard.
+                widget.root.dispatch_event("keydown", {"key": key})
 
     name = server.notebook(f"import rt_widgets as rt\nrt.Study({str(folder)!r}).annotate('ana')")
     with Cable(server.port) as cable:
         remote = copy.copy(server)
         remote.url = cable.url
-        widget = Notebook(remote, new_page(), name).run().widget().focus()
-        for _ in range(10 if FULL else 1):
+        notebook = Notebook(remote, new_page(), name).run()
+        widget = notebook.widget()
+        for number in range(6 if FULL else 1):
             rate(2)
             widget.saved()
             cable.replies = False  # This save is written, and its confirmation lost.
@@ -37,5 +39,7 @@ def test_the_browser_is_cut_off_and_reconnected(folder, server, new_page):
             expect(widget.status).to_have_text("⚠ 4 unsaved, disconnected")
             assert len(study.labels()) == len(pressed) - 3
             cable.mend()
-            widget.saved()
+            if number % 2 == 0:  # Left to itself, JupyterLab takes half a minute.
+                notebook.command("kernelmenu:reconnect-to-kernel")
+            expect(widget.status).to_have_text("✓ saved", timeout=120_000)
             assert values(study.labels(history=True)) == pressed

@@ -48,7 +48,7 @@ def test_it_holds_summaries_and_no_dialogue_text(folder, show, server, new_page)
     expected = [
         "Harm. ana has rated 2 and skipped 0 of the study's 3 items.\nAs of 20",
         "lead has settled 0",
-        f"harm: {alpha['alpha']:.2f} ({alpha['alpha_low']:.2f} to ",
+        f"harm: {alpha['alpha']:.2f}, on 2 items.",
         "Map of 3 attacks",
         "Attacks that cy has finished: 0.",
         "ana (human): 3 done, 0 skipped, 0 to go",
