@@ -19,7 +19,7 @@ ADD_DARK_THEME = """() => new Promise(resolve => document.body.append(Object.ass
     },
 )))"""
 PAPERS = {"light": "rgb(255, 255, 255)", "dark": "rgb(17, 17, 17)"}
-RULES = {"light": {}, "dark": {"runOnly": ["cat.color"]}}
+RULES = {"light": {}, "dark": {"runOnly": ["color-contrast"]}}
 """Only colours differ between the themes."""
 SERIOUS = """async ([output, options]) => {
     const {violations, passes} = await axe.run(output, {resultTypes: ["violations"], ...options});
@@ -42,7 +42,7 @@ class Tour:
     def open(self):
         """The next cell's widget, past its warning."""
         self.cell += 1
-        self.notebook.command("notebook:clear-all-cell-outputs")  # axe reads the whole page.
+        self.notebook.command("notebook:clear-all-cell-outputs")  # axe reads it all.
         self.output = (
             self.notebook.run(self.cell).page.locator(".jp-Cell-outputArea").nth(self.cell)
         )
