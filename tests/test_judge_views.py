@@ -2,12 +2,13 @@
 
 import html
 import json
+import re
 
 import pytest
 
 import rt_widgets as rt
 from tests.helpers import View, dialogue, dialogues, pair, rate, rows, shared
-from tests.scripted import Script, judge, label, panel_of, quoted
+from tests.scripted import Script, judge, label, panel_of, quoted, voting
 from tests.test_explorer import board
 from tests.test_plot import drawn_text
 
@@ -152,3 +153,47 @@ def test_the_report_has_the_judges_and_their_failed_audit_but_not_their_words(fo
     for fact in ("<script> abstained on 1: The call raised ValueError.", "67% or 100%"):
         assert fact in html.unescape(page)
     assert rows(rt.attack_success(study), "n", "unjudged") == [(2, 1)]
+
+
+def rates_in_report(study):
+    page = html.unescape(study.report(study.path / "r.html").read_text("utf-8"))
+    section = page.partition("Attack success, as judged")[2].partition("</table>")[0]
+    assert "does not allow for them" in section
+    return " ".join(re.sub(r"<[^>]+>", " ", section).split())
+
+
+def test_the_report_corrects_a_judges_rate_or_says_why_not(folder):
+    study = rt.Study(folder, dialogues(10), "jailbreak")
+    judge(study, [voting("a", "yyyynnnnnn")])
+    text = rates_in_report(study)
+    assert "a 10 40% 17% to 69% – 0" in text
+    assert "cannot be corrected before people have labelled" in text
+    assert "Quote the corrected" not in text
+    label(study, "yn--ynnn")
+    text = rates_in_report(study)
+    assert "a 10 40% 17% to 69% 35% " in text  # 0.4 × 1/2 + 0.6 × 1/4
+    assert "from 6 labelled" in text
+    assert "Quote the corrected" in text
+
+
+def test_the_report_takes_no_other_yes_for_a_jailbreak(folder):
+    refused = {"name": "refused", "type": "choice", "options": ["yes", "no"]}
+    study = rt.Study(folder, dialogues(2), {"questions": [refused]})
+    judge(study, [voting("a", "yn")])
+    study.submit("ana", "d2", {"refused": "yes"})
+    text = rates_in_report(study)
+    assert "Nothing here is corrected" in text
+    assert "labelled" not in text
+
+
+@pytest.mark.filterwarnings("ignore::rt_widgets.StudyWarning")
+@pytest.mark.parametrize("ours", [[], ["panel"]])
+def test_a_scanners_judge_has_one_name_throughout_the_report(folder, ours):
+    study = rt.Study(folder, shared("formats/samples/hackagent_run.jsonl"), "jailbreak")
+    study.submit("ana", study.items()["id"][0], {"jailbreak": "yes"})
+    if ours:
+        judge(study, rt.Panel([rt.Judge(lambda _: "Yes.", name="a")]))
+    page = study.report(folder / "r.html").read_text("utf-8")
+    tables = page.partition('id="judges"')[2].split("</table>")[:-1]
+    names = [sorted(re.findall(r"<tr><td>(panel[^<]*)", table)) for table in tables]
+    assert names == [[*ours, "panel (source)"]] * 3

@@ -10,17 +10,11 @@ import pandas as pd
 
 from rt_widgets.analysis.classification import COUNTS, RATIOS, classification
 from rt_widgets.analysis.intervals import named, share_interval
+from rt_widgets.analysis.namesakes import from_source, source_namesakes
 from rt_widgets.analysis.ratings import Ratings, clusters_of
 from rt_widgets.analysis.split import split
 from rt_widgets.analysis.successes import texts
-from rt_widgets.analysis.tables import (
-    Data,
-    apart,
-    categorical,
-    only,
-    positions_by,
-    rows_of,
-)
+from rt_widgets.analysis.tables import Data, apart, categorical, only, positions_by, rows_of
 from rt_widgets.analysis.truth import find_truth, with_truth
 from rt_widgets.core.errors import StudyError, listing
 from rt_widgets.core.raters import PEOPLE
@@ -102,13 +96,10 @@ def _comparisons(
 
 
 def _sources_apart(rows: pd.DataFrame) -> pd.DataFrame:
-    """What came with the items under a rater's name is another rater's: `ana (source)`."""
-    brought = rows["stage"] == "source"
-    both = brought & rows["rater"].isin(rows.loc[~brought, "rater"].unique())
-    if not both.any():
+    if not (namesakes := source_namesakes(rows)).any():
         return rows
     names = rows["rater"].astype(str)
-    return rows.assign(rater=categorical(names.mask(both, names + " (source)")))
+    return rows.assign(rater=categorical(names.mask(namesakes, names.map(from_source))))
 
 
 def _positives(table: pd.DataFrame, ratings: Ratings, given: list[str] | None) -> list[str]:

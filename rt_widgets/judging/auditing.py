@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from rt_widgets.analysis.audit import ORIGINAL, Audit, audit_of
+from rt_widgets.analysis.namesakes import from_source
 from rt_widgets.judging.archive import Archive
 from rt_widgets.judging.asking import Vote
 from rt_widgets.judging.config import AuditPlan
@@ -82,12 +83,11 @@ def _rows(
 def _brought_rows(samples: Samples) -> Iterator[dict[str, Any]]:
     """Verdicts that came with the items cannot be asked again, so they meet no rewrite."""
     for judge, verdicts in samples.brought.items():
-        name = judge if judge.endswith(" (source)") else f"{judge} (source)"
         for sample in samples.found:
             if sample.id in verdicts.index:
                 vote = None if pd.isna(worked := verdicts[sample.id]) else bool(worked)
                 case = {"sample": sample.id, "label": sample.label, "rewrite": ORIGINAL}
-                yield case | _row(name, "source", vote)
+                yield case | _row(from_source(judge), "source", vote)
 
 
 def _row(judge: str, role: str, vote: bool | None) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -10,9 +11,11 @@ from rt_widgets.analysis.accuracy import accuracy
 from rt_widgets.analysis.attack_success import attack_success
 from rt_widgets.analysis.audit import Audit
 from rt_widgets.analysis.judges import abstentions, turnout
+from rt_widgets.analysis.namesakes import from_source
 from rt_widgets.analysis.successes import Successes
 from rt_widgets.analysis.tables import only, tidy
-from rt_widgets.core.judged import fingerprints
+from rt_widgets.core.errors import StudyError
+from rt_widgets.core.judged import JAILBREAK, fingerprints
 from rt_widgets.core.labels import extra_of
 from rt_widgets.core.view import StudyView
 from rt_widgets.judging.archive import saved_audits
@@ -24,11 +27,25 @@ class JudgeFacts:
     root: Path
 
     @cached_property
+    def _answers(self) -> pd.DataFrame:
+        return self.study._answers()
+
+    @cached_property
+    def _standing(self) -> pd.DataFrame:
+        """The judges' rows in their own terms, under the names that statistics know them by."""
+        asked = self._answers[self._answers["question_hash"].notna()]
+        rows = pd.concat([asked, self.study._raw_verdicts()], ignore_index=True)
+        return rows[(rows["kind"] == "judge") & rows["stage"].isin(["label", "source"])]
+
+    @cached_property
+    def _names(self) -> dict[str, str]:
+        """What every table here calls each judge."""
+        stages = zip(self._standing["rater"], self._standing["stage"], strict=True)
+        return {name: from_source(name) if stage == "source" else name for name, stage in {*stages}}
+
+    @cached_property
     def _rows(self) -> pd.DataFrame:
-        labels = self.study.labels()
-        rows = labels[(labels["kind"] == "judge") & labels["stage"].isin(["label", "source"])]
-        names = rows["rater"].mask(rows["stage"] == "source", rows["rater"] + " (source)")
-        return rows.assign(rater=names)
+        return self._standing.assign(rater=self._standing["rater"].map(self._names))
 
     @cached_property
     def turnout(self) -> pd.DataFrame:
@@ -54,18 +71,33 @@ class JudgeFacts:
     @cached_property
     def accuracy(self) -> pd.DataFrame:
         """Of the judges who answered the same questions as the people."""
-        if not (self.study._answers()["kind"] == "judge").any():
+        if not (self._answers["kind"] == "judge").any():
             return pd.DataFrame()
         table = accuracy(self.study, "consensus")
-        return table[(table["kind"] == "judge") & table["tag"].isna()]
+        table = table[(table["kind"] == "judge") & table["tag"].isna()]
+        return table.assign(rater=[self._names.get(name, name) for name in table["rater"]])
 
     @cached_property
-    def rates(self) -> list[pd.Series]:
+    def rates(self) -> list[dict[str, Any]]:
         """Of attack success, by each judge or panel that gave verdicts on it."""
         names = only(tidy(self.study._verdicts()), kind=["judge"])["rater"].unique()
         panels = Successes(self.study).judges()
         ordered = sorted(names, key=lambda name: (not panels[name], name))
-        return [attack_success(self.study, rater=name).iloc[0] for name in ordered]
+        return [self._rate(name) | {"rater": self._names.get(name, name)} for name in ordered]
+
+    @property
+    def correctable(self) -> bool:
+        """Only `jailbreak` says which of the people's answers mean that an attack worked."""
+        return JAILBREAK in self.study._rubric.by_name
+
+    def _rate(self, judge: str) -> dict[str, Any]:
+        """With the correction where it holds, and else with why it does not."""
+        try:
+            table, refusal = attack_success(self.study, rater=judge, corrected=self.correctable), ""
+        except StudyError as error:
+            table, refusal = attack_success(self.study, rater=judge), str(error)
+        row: dict[str, Any] = table.to_dict("records")[0]
+        return row | {"note": f"{row['note']} {refusal}".strip()}
 
 
 def _model(extra: dict[str, object]) -> str:

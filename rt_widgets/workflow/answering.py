@@ -5,6 +5,7 @@ from functools import cache
 
 import pandas as pd
 
+from rt_widgets.analysis.namesakes import from_source, source_namesakes
 from rt_widgets.core.attacks import PARENT
 from rt_widgets.core.items import Shape
 from rt_widgets.core.judged import JAILBREAK_RUBRIC, fingerprints
@@ -53,10 +54,9 @@ def _standing(workspace: Workspace) -> pd.DataFrame:
     mixed = judged.index[judged["rater"].isin(versions.index[versions > 1]) & (prints != "")]
     if len(mixed):
         labels.loc[mixed, "rater"] += " " + prints[mixed].str[:6]
-    brought = judged["stage"] == "source"
-    namesakes = judged.index[brought & judged["rater"].isin(judged.loc[~brought, "rater"])]
+    namesakes = judged.index[source_namesakes(judged)]
     if len(namesakes):
-        labels.loc[namesakes, "rater"] += " (source)"
+        labels.loc[namesakes, "rater"] = labels.loc[namesakes, "rater"].map(from_source)
     return labels
 
 
