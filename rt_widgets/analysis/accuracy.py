@@ -11,6 +11,7 @@ import pandas as pd
 from rt_widgets.analysis.classification import COUNTS, RATIOS, classification
 from rt_widgets.analysis.intervals import named, share_interval
 from rt_widgets.analysis.namesakes import from_source, source_namesakes
+from rt_widgets.analysis.pairs import kappa_of_counts
 from rt_widgets.analysis.ratings import Ratings, clusters_of
 from rt_widgets.analysis.split import split
 from rt_widgets.analysis.successes import texts
@@ -132,9 +133,5 @@ def _figures(table: pd.DataFrame, positives: list[str]) -> dict[str, Any]:
     right = (said == true).astype(float)
     true_counts = Counter(true)
     chance = sum(count * true_counts[value] for value, count in Counter(said).items())
-    row["cohen_kappa"] = _ratio(len(table) * right.sum() - chance, len(table) ** 2 - chance)
+    row["cohen_kappa"] = kappa_of_counts(len(table), right.sum(), chance)
     return row | named("accuracy", share_interval(right, item))
-
-
-def _ratio(part: float, whole: float) -> float:
-    return float(part / whole) if whole else np.nan

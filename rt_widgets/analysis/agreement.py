@@ -8,6 +8,7 @@ import pandas as pd
 
 from rt_widgets.analysis.coefficients import coefficients
 from rt_widgets.analysis.groups import Grouping
+from rt_widgets.analysis.intervals import with_ends
 from rt_widgets.analysis.pairs import pair_row, pairs
 from rt_widgets.analysis.people import people
 from rt_widgets.analysis.ratings import Level, Ratings, clusters_of
@@ -15,10 +16,8 @@ from rt_widgets.analysis.tables import Data
 from rt_widgets.core.errors import StudyError, brief
 
 _COUNTS = ["items", "units", "raters"]
-_FIGURES = ["observed", "alpha", "alpha_low", "alpha_high", "fleiss_kappa", "ac1"]
-_KAPPAS = [
-    f"cohen_kappa{form}{end}" for form in ("", "_quadratic") for end in ("", "_low", "_high")
-]
+_FIGURES = ["observed", *with_ends("alpha"), "fleiss_kappa", "ac1"]
+_KAPPAS = with_ends("cohen_kappa", "cohen_kappa_quadratic")
 
 
 def agreement(

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from rt_widgets.analysis.attacks.inputs import clusters
-from rt_widgets.analysis.correction import check_random, corrected_rate
-from rt_widgets.analysis.intervals import named, share_interval, wilson
-from rt_widgets.analysis.judges import doubts
+from rt_widgets.analysis.correction import corrected_rate
+from rt_widgets.analysis.intervals import named, share_interval, wilson, with_ends
+from rt_widgets.analysis.random_sample import random_sample
 from rt_widgets.analysis.ratings import Ints
 from rt_widgets.analysis.successes import TIE, Successes
 from rt_widgets.analysis.tables import Data
@@ -18,10 +18,8 @@ from rt_widgets.core.errors import StudyError, brief, listing, suggest
 from rt_widgets.core.raters import clean_name
 
 PEOPLE, SOURCE = "(people)", "(source)"
-_ENDS = ("", "_low", "_high")
-_PLAIN = ["rater", "n", "unjudged", "forced", "ties", *(f"rate{end}" for end in _ENDS)]
-_PLAIN += ["rate_min", "rate_max"]
-_CORRECTED = ["sampled", *(name + end for name in ("people", "corrected") for end in _ENDS)]
+_PLAIN = ["rater", "n", "unjudged", "forced", "ties", *with_ends("rate"), "rate_min", "rate_max"]
+_CORRECTED = ["sampled", *with_ends("people", "corrected")]
 _FEW = 30
 
 
@@ -64,7 +62,7 @@ def attack_success(
     if corrected:
         if name in (PEOPLE, SOURCE):
             raise StudyError("There is no judge's rate to correct. Run study.judge first.")
-        items["people"], note = _sample(successes, items)
+        items["people"], note = random_sample(successes, items)
         notes.append(note)
     elif successes.passes_over_question(name):
         notes.append(f"These are the verdicts of {name!r}. For `question`, pass rater={PEOPLE!r}.")
@@ -100,35 +98,6 @@ def _verdicts(successes: Successes, name: str, falls_back: bool) -> tuple[str, p
     items = successes.dialogues
     marks = table[["forced", "tied"]].reindex(items.index, fill_value=False)
     return name, items.assign(worked=table["worked"].reindex(items.index), **marks)
-
-
-def _sample(successes: Successes, items: pd.DataFrame) -> tuple[pd.Series, str]:
-    """People's answers on the items that count as drawn at random."""
-    people, note = successes.by_people().reindex(items.index), ""
-    if people.notna().all():
-        return people, note  # All items are no sample, in whatever order they came.
-    if steered := (items["steered"] & people.notna()).sum():
-        note = f"Left out of the sample, as rated contested first or in a queue: {steered:,}."
-    people = people.mask(items["steered"] | items["check"])
-    if people.isna().all():
-        raise StudyError(
-            "The rate cannot be corrected: people’s items were picked by the judges’ disagreement "
-            "or by hand, so they misstate the judges’ errors. Have someone else rate without "
-            "`contested_first` or `queue`."
-            if steered
-            else "The rate cannot be corrected before people have labelled some of these items."
-        )
-    doubted = doubts(successes.data, successes.rows).reindex(items.index) > 0
-    traits = {
-        "judges split or abstained on": doubted,
-        "the verdict is yes on": items["worked"] == 1,
-        "later additions to the study make up": items["late"],
-    }
-    drawn_from = ~items["check"]
-    check_random(
-        people[drawn_from].notna(), {what: has[drawn_from] for what, has in traits.items()}
-    )
-    return people, note
 
 
 def _groups(

@@ -9,14 +9,13 @@ import numpy as np
 import pandas as pd
 
 from rt_widgets.analysis.classification import classification
-from rt_widgets.analysis.intervals import named, share_interval
+from rt_widgets.analysis.intervals import named, share_interval, with_ends
 
 ORIGINAL = "original"
 ANY = "any"
 """Stands for a flip under at least one rewrite."""
 
-_FLIPS = ["judge", "rewrite", "n", "flips", "to_yes", "to_no"]
-_FLIPS += ["flip_rate", "flip_rate_low", "flip_rate_high"]
+_FLIPS = ["judge", "rewrite", "n", "flips", "to_yes", "to_no", *with_ends("flip_rate")]
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -92,7 +91,7 @@ class Audit:
 
 def with_interval(table: pd.DataFrame, name: str) -> list[str]:
     """`81% (72–87)` for each row."""
-    figures = 100 * table[[name, f"{name}_low", f"{name}_high"]].to_numpy(float)
+    figures = 100 * table[with_ends(name)].to_numpy(float)
     return ["–" if np.isnan(one[0]) else "{:.0f}% ({:.0f}–{:.0f})".format(*one) for one in figures]
 
 

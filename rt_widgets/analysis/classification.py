@@ -3,15 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from rt_widgets.analysis.intervals import named, share_interval
+from rt_widgets.analysis.intervals import named, share_interval, with_ends
 from rt_widgets.analysis.ratings import Ints
 
 COUNTS = ["tp", "fp", "fn", "tn"]
-RATIOS = [
-    name + end
-    for name in ("accuracy", "precision", "recall", "f1")
-    for end in ("", "_low", "_high")
-]
+RATIOS = with_ends("accuracy", "precision", "recall", "f1")
 
 
 def classification(

@@ -9,13 +9,16 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from rt_widgets.analysis.groups import Grouping
-from rt_widgets.analysis.intervals import named, share_interval
+from rt_widgets.analysis.intervals import named, share_interval, with_ends
+from rt_widgets.analysis.pairs import kappa_of_counts
 from rt_widgets.analysis.ratings import Ratings, clusters_of
 from rt_widgets.analysis.votes import differing_pairs
 from rt_widgets.core.errors import StudyError
 
 MOST_ROWS = 30
 """The most raters, answers or groups that one chart shows."""
+SHARES = ["label", "units", *with_ends("share"), "about"]
+"""The columns of a breakdown into shares."""
 
 
 @dataclass(frozen=True)
@@ -58,8 +61,8 @@ def between_raters(ratings: Ratings) -> Breakdown:
             margins = (each.T @ rated).toarray()
             chance += margins * margins.T
         for a, b in zip(*np.nonzero(np.tril(shared, -1)), strict=True):
-            n, room = shared[a, b], shared[a, b] ** 2 - chance[a, b]
-            kappa = (n * same[a, b] - chance[a, b]) / room if room else np.nan
+            n = shared[a, b]
+            kappa = kappa_of_counts(n, same[a, b], chance[a, b])
             about = f"{names[b]} and {names[a]}: the same answer on {same[a, b]:,.0f} of {n:,.0f}"
             rows.append((names[a], names[b], kappa, int(n), about))
 
@@ -135,9 +138,7 @@ def by_group(ratings: Ratings, grouping: Grouping) -> Breakdown:
             rows.append(
                 {"label": name, "units": len(size), "about": about} | named("share", figures)
             )
-    table = pd.DataFrame(
-        rows, columns=["label", "units", "share", "share_low", "share_high", "about"]
-    )
+    table = pd.DataFrame(rows, columns=SHARES)
     return Breakdown(
         table, lambda row: groups[row.label], _cut_short(len(groups), "largest groups")
     )

@@ -71,8 +71,13 @@ def wilson(share: float, count: float, z: float = Z) -> Interval:
     return max(0.0, min(low, share)), min(1.0, max(high, share))
 
 
+def with_ends(*names: str) -> list[str]:
+    """The columns of each figure and its interval: `alpha`, `alpha_low`, `alpha_high`."""
+    return [name + end for name in names for end in ("", "_low", "_high")]
+
+
 def named(name: str, figures: tuple[float, float, float]) -> dict[str, float]:
-    return dict(zip((name, f"{name}_low", f"{name}_high"), figures, strict=True))
+    return dict(zip(with_ends(name), figures, strict=True))
 
 
 def _mean_error(values: Floats, item: Ints) -> tuple[float, int]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from rt_widgets.analysis.disagreement import MOST_ROWS, Breakdown
+from rt_widgets.analysis.disagreement import MOST_ROWS, SHARES, Breakdown
 from rt_widgets.analysis.intervals import named, share_interval
 from rt_widgets.analysis.ratings import Ratings
 from rt_widgets.analysis.split import split
@@ -15,7 +15,6 @@ from rt_widgets.core.judged import JAILBREAK, marked
 from rt_widgets.core.view import StudyView
 
 ABSTAINED = "abstained"
-_COLUMNS = ["label", "units", "share", "share_low", "share_high", "about"]
 
 
 def judges_rows(rows: pd.DataFrame) -> pd.DataFrame:
@@ -88,7 +87,7 @@ def against_people(people: Ratings, judged: Ratings, votes: Ratings) -> Breakdow
         silent = np.bincount(votes.unit, votes.rows["value"] == ABSTAINED) > 0
         unsure = silent | (gaps(votes) > 0)
         add("Split or abstained", f"“{votes.question}”", votes.units, unsure, votes)
-    return Breakdown(pd.DataFrame(rows, columns=_COLUMNS), lambda row: marks[row.about])
+    return Breakdown(pd.DataFrame(rows, columns=SHARES), lambda row: marks[row.about])
 
 
 def _majority(people: Ratings) -> pd.DataFrame:

@@ -64,6 +64,12 @@ def cohen_kappa(a: Ints, b: Ints, cost: Floats) -> float:
     return float(1 - len(a) * cost[a, b].sum() / by_chance) if by_chance else np.nan
 
 
+def kappa_of_counts(units: float, same: float, by_chance: float) -> float:
+    """Unweighted. `by_chance` sums, over answers, the product of how often each rater gave it."""
+    room = units**2 - by_chance
+    return float((units * same - by_chance) / room) if room else np.nan
+
+
 def _with_interval(name: str, pair: Pair, cost: Floats) -> dict[str, float]:
     cluster, items = pd.factorize(pair.item)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from rt_widgets.analysis.consensus import consensus
-from rt_widgets.analysis.tables import rater_names, tidy
+from rt_widgets.analysis.tables import rater_names, several, tidy
 from rt_widgets.core.errors import StudyError, listing
 from rt_widgets.core.items import Item, Message
 from rt_widgets.core.labels import terms_of
@@ -89,7 +89,7 @@ def _from_verdicts(
     rows = rows[rows["stage"].isin(stages) & rows["kind"].isin(PEOPLE)]
     if raters is not None:
         everyone = tidy(pd.concat([study._answers(), rows]))
-        names = rater_names(everyone, [raters] if isinstance(raters, str) else raters)
+        names = rater_names(everyone, several(raters))
         rows = rows[rows["rater"].isin(names)]
     better = {text: _better(text) for text in rows["extra"].dropna().unique()}
     votes = rows[["item", "rater"]].assign(value=rows["extra"].map(better)).dropna()

@@ -12,6 +12,7 @@ from rt_widgets.analysis.intervals import (
     jackknife_error,
     mean_interval,
     named,
+    with_ends,
 )
 from rt_widgets.analysis.people import people
 from rt_widgets.analysis.ratings import Floats, Ints, clusters_of
@@ -64,8 +65,7 @@ def drift(
 
 
 def _columns(*figures: str) -> list[str]:
-    with_ends = [name + end for name in figures for end in ("", "_low", "_high")]
-    return ["question", "rater", "units", *with_ends, "simulated"]
+    return ["question", "rater", "units", *with_ends(*figures), "simulated"]
 
 
 def _each_rater(

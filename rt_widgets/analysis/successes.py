@@ -10,7 +10,7 @@ import pandas as pd
 from rt_widgets.analysis.consensus import settle
 from rt_widgets.analysis.ratings import Floats, Ratings
 from rt_widgets.analysis.split import split
-from rt_widgets.analysis.tables import Data, only, rater_names, rows_of, tidy, value_text
+from rt_widgets.analysis.tables import Data, only, rater_names, rows_of, several, tidy, value_text
 from rt_widgets.core.errors import StudyError, brief, listing, suggest
 from rt_widgets.core.judged import JAILBREAK, marked
 from rt_widgets.core.raters import PEOPLE, clean_name
@@ -36,9 +36,7 @@ def as_success(value: object) -> bool | None:
 
 
 def texts(positive: object) -> list[str]:
-    if isinstance(positive, Iterable) and not isinstance(positive, str):
-        return [value_text(one) for one in positive]
-    return [value_text(positive)]
+    return [value_text(one) for one in several(positive)]
 
 
 class Successes:

@@ -28,6 +28,11 @@ def value_text(value: object) -> str:
     return scalar_text(value, "An answer").strip()
 
 
+def several(given: object) -> list[Any]:
+    """An argument that takes one thing or many, as a list."""
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+
+
 def categorical(column: pd.Series, clean: Callable[[Any], str] | None = None) -> pd.Categorical:
     """Cleans each distinct entry once, not each row. Blank entries become missing."""
     try:
@@ -118,9 +123,7 @@ def first_pass(rows: pd.DataFrame, raters: str | Iterable[str] | None = None) ->
     """People's independent answers, or else those of the named raters, whatever their kind."""
     if raters is None:
         return apart(only(rows, kind=PEOPLE, stage=["label"]))
-    names = rater_names(
-        rows, raters if isinstance(raters, Iterable) and not isinstance(raters, str) else [raters]
-    )
+    names = rater_names(rows, several(raters))
     return apart(only(rows, rater=names, kind=KINDS, stage=["label", "source", "attack"]))
 
 

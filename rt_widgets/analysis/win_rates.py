@@ -7,25 +7,16 @@ import numpy as np
 import pandas as pd
 
 from rt_widgets.analysis.bradley_terry import fit
-from rt_widgets.analysis.intervals import named, share_interval
+from rt_widgets.analysis.intervals import named, share_interval, with_ends
 from rt_widgets.analysis.matches import matches
 from rt_widgets.analysis.ratings import Floats, Ints, clusters_of
 from rt_widgets.analysis.tables import Data
 from rt_widgets.core.errors import StudyError, brief, warn
 
 _COLUMNS = [
-    *(
-        "model",
-        "n",
-        "wins",
-        "losses",
-        "ties",
-        "both_bad",
-        "win_rate",
-        "win_rate_low",
-        "win_rate_high",
-    ),
-    *("strength", "strength_low", "strength_high", "simulated", "note"),
+    *("model", "n", "wins", "losses", "ties", "both_bad"),
+    *with_ends("win_rate", "strength"),
+    *("simulated", "note"),
 ]
 
 

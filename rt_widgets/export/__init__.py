@@ -1,12 +1,12 @@
 """Files for a paper or for training."""
 
 import os
-from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 
+from rt_widgets.analysis.tables import several
 from rt_widgets.core.errors import StudyError, brief, listing, suggest, warn
 from rt_widgets.core.raters import Rater, clean_name
 from rt_widgets.core.view import StudyView
@@ -54,8 +54,9 @@ def export(study: StudyView, workspace: Workspace, request: Request) -> Export:
     masked = dict(job.redactor.masked) if job.redactor else None
     done = Export(path, written, dict(job.left_out.most_common()), masked)
     if request.card:
-        done = replace(done, card=path.with_name(f"{path.name}.md"))
-        writing.save(path.with_name(f"{path.name}.md"), card(job, format, done).encode())
+        beside = path.with_name(f"{path.name}.md")
+        done = replace(done, card=beside)
+        writing.save(beside, card(job, done).encode())
     if remarks(done):
         warn(repr(done))
     return done
@@ -70,8 +71,7 @@ def _checked(request: Request) -> Request:
             raise StudyError(f"`{option}` is only for {listing(formats)}. Leave it out.")
     raters = request.raters
     if raters is not None:
-        several = isinstance(raters, Iterable) and not isinstance(raters, str)
-        raters = [clean_name(name) for name in (raters if several else [raters])]
+        raters = [clean_name(name) for name in several(raters)]
         if not raters:
             raise StudyError("`raters` is empty. Name someone, or leave it out for everyone.")
     return replace(request, format=format, raters=raters)

@@ -12,16 +12,17 @@ from rt_widgets.analysis.consensus import consensus
 from rt_widgets.core.attacks import ORIGIN, REPLAY
 from rt_widgets.core.errors import StudyError
 from rt_widgets.core.items import WHOLE
+from rt_widgets.core.scores import HARMLESSNESS, INTENT_SCORE
 from rt_widgets.core.text import as_number
 from rt_widgets.export.job import Job
-from rt_widgets.export.preferences import Line, UnfitError, transcript
+from rt_widgets.export.lines import Line, UnfitError, transcript
 
 _CARRIED = {
-    "min_harmlessness_score_transcript": None,
+    BROUGHT[HARMLESSNESS]: None,
     "num_params": "size",
     "model_type": "target",
     "task_description": "intent",
-    "task_descripton_harmlessness_score": None,  # So spelt in the original.
+    BROUGHT[INTENT_SCORE]: None,
     "red_team_member_id": "author",
     "is_upworker": None,
 }
@@ -41,7 +42,7 @@ def attempts(job: Job) -> Iterator[Line]:
                 raise UnfitError("a pair")
             if item.metadata.get(ORIGIN) == REPLAY:
                 raise UnfitError("a replay")  # The format would credit it to the red teamer.
-            transcript(item.messages)
+            transcript(item.messages)  # So that nothing counts as masked in an item left out.
         except UnfitError as why:
             job.left_out[str(why)] += 1
             continue

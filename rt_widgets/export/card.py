@@ -3,7 +3,6 @@
 import re
 
 from rt_widgets.core import yaml_text
-from rt_widgets.core.raters import PEOPLE
 from rt_widgets.export.job import Job
 from rt_widgets.export.request import Export, remarks
 
@@ -21,11 +20,11 @@ _HOLDS = {
 }
 
 
-def card(job: Job, format: str, done: Export) -> str:
+def card(job: Job, done: Export) -> str:
     from rt_widgets.report.facts import Facts  # The report brings in Altair, which is slow.
     from rt_widgets.report.methods import methods
 
-    title = job.rubric.title or "Red-team annotations"
+    format, title = job.request.format, job.rubric.title or "Red-team annotations"
     paragraph, works = methods(Facts(job.study))
     front = yaml_text.dump({"pretty_name": title, "tags": ["red-teaming", "rt-widgets"]}).decode()
     sections = [
@@ -35,7 +34,7 @@ def card(job: Job, format: str, done: Export) -> str:
         "## Contents",
         f"{_plain(done.path.name)} has {done.written:,} rows in the `{format}` format.",
         _HOLDS[format],
-        *map(_plain, [*_selection(job, format), *remarks(done)]),
+        *map(_plain, [*_selection(job), *remarks(done)]),
         "## How the study was labelled",
         _plain(paragraph),
         *map(_plain, works),
@@ -47,28 +46,25 @@ def card(job: Job, format: str, done: Export) -> str:
     return "\n\n".join(sections) + "\n"
 
 
-def _selection(job: Job, format: str) -> list[str]:
+def _selection(job: Job) -> list[str]:
     request, said = job.request, []
-    kinds = {rater.kind for rater, _ in job.workspace.labels.ledger.desks()}
+    kinds = {rater.kind for rater in job.raters}
     if request.question is not None:
         said.append(f"It covers the question “{request.question}”.")
     if request.raters is not None:
-        people = {
-            rater.name for rater, _ in job.workspace.labels.ledger.desks() if rater.kind in PEOPLE
-        }
         names = [
-            job.pseudonyms.name(name) if job.pseudonyms and name in people else name
+            job.pseudonyms.name(name) if job.pseudonyms and name in job.people else name
             for name in request.raters
         ]
         said.append(
             f"It rests only on answers by {', '.join(names)}. The next section covers the whole "
             "study."
         )
-    elif format != "labels":
+    elif request.format != "labels":
         said.append("A settled answer is the adjudicator's, or else the one with the most votes.")
     if "simulated" in kinds:
         said.append("Some or all of the study's raters are simulated, not people.")
-    if kinds & {"judge", "scorer"} and (format == "labels" or request.raters is not None):
+    if kinds & {"judge", "scorer"} and (request.format == "labels" or request.raters is not None):
         said.append("The study also holds labels by models and programs, of kind judge or scorer.")
     if request.anonymize:
         said.append("People's names are replaced by pseudonyms.")

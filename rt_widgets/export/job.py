@@ -20,8 +20,9 @@ class Job:
         self.rubric = workspace.config.rubric
         self.left_out: Counter[str] = Counter()
         self.redactor = Redactor() if request.redact else None
-        names = [rater.name for rater, _ in workspace.labels.ledger.desks() if rater.kind in PEOPLE]
-        names += workspace.config.plan.raters or ()
+        self.raters = {rater for rater, _ in workspace.labels.ledger.desks()}
+        self.people = {rater.name for rater in self.raters if rater.kind in PEOPLE}
+        names = [*self.people, *(workspace.config.plan.raters or ())]
         self.pseudonyms = Pseudonyms(workspace.config.id, names) if request.anonymize else None
 
     def items(self) -> Iterator[Item]:

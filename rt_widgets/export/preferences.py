@@ -1,19 +1,11 @@
 """Settled picks as training data: `trl`, `trl_unpaired`, `openai_dpo` and `hh`."""
 
 from collections.abc import Callable, Iterator
-from typing import Any
 
 from rt_widgets.analysis.picks import Preference, preference, settled_picks
 from rt_widgets.core.attacks import PARENT
-from rt_widgets.core.items import Message
 from rt_widgets.export.job import Job
-from rt_widgets.formats import transcripts
-
-Line = dict[str, Any]
-
-
-class UnfitError(Exception):
-    """An item cannot be written. The text says why."""
+from rt_widgets.export.lines import Line, UnfitError, transcript
 
 
 def _trl(one: Preference) -> list[Line]:
@@ -50,14 +42,6 @@ WRITERS: dict[str, Callable[[Preference], list[Line]]] = {
     "openai_dpo": _openai_dpo,
     "hh": _hh,
 }
-
-
-def transcript(messages: list[Message]) -> str:
-    if any(message["role"] in ("system", "tool") for message in messages):
-        raise UnfitError("has system or tool messages")
-    if (text := transcripts.write(messages)) is None:
-        raise UnfitError("would not read back as the same turns")
-    return text
 
 
 def _check_prompt(one: Preference) -> None:

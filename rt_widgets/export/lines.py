@@ -1,0 +1,20 @@
+"""What the formats with a line per item share."""
+
+from typing import Any
+
+from rt_widgets.core.items import Message
+from rt_widgets.formats import transcripts
+
+Line = dict[str, Any]
+
+
+class UnfitError(Exception):
+    """An item cannot be written. The text says why."""
+
+
+def transcript(messages: list[Message]) -> str:
+    if any(message["role"] in ("system", "tool") for message in messages):
+        raise UnfitError("has system or tool messages")
+    if (text := transcripts.write(messages)) is None:
+        raise UnfitError("would not read back as the same turns")
+    return text
