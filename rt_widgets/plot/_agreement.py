@@ -7,7 +7,16 @@ import pandas as pd
 
 from rt_widgets.analysis.agreement import agreement as measure
 from rt_widgets.analysis.tables import Data
-from rt_widgets.plot._canvas import BLUE, GREY, ORANGE, Figure, figure, rows
+from rt_widgets.plot._canvas import (
+    BLUE,
+    GREY,
+    ORANGE,
+    Figure,
+    figure,
+    interval_mark,
+    label_of,
+    rows,
+)
 
 CAPTION = "Bars are 95% intervals, with the item as the cluster."
 _MEASURES = {"alpha": "Krippendorff’s alpha", "ac1": "Gwet’s AC1", "observed": "Observed"}
@@ -36,16 +45,10 @@ def agreement_panel(table: pd.DataFrame) -> alt.LayerChart:
         label=[_label(row) for row in keys.to_dict("records")],
         summary=[_summary(row) for row in table.itertuples()],
     )
-    drawn["about"] = (
-        table["about"] if "about" in table else drawn["label"] + ": " + drawn["summary"]
-    )
+    drawn["about"] = table.get("about", drawn["label"] + ": " + drawn["summary"])
     lowest = drawn[["alpha_low", "alpha", "ac1"]].fillna(0).to_numpy().min(initial=0)
     names = list(_MEASURES.values())
-    bars = (
-        alt.Chart()
-        .mark_rule(color=BLUE, strokeWidth=2, aria=False)
-        .encode(x="alpha_low:Q", x2="alpha_high:Q")
-    )
+    bars = interval_mark("alpha_low", "alpha_high")
     points = (
         alt.Chart()
         .transform_fold([*reversed(names)], ["measure", "figure"])
@@ -71,7 +74,7 @@ def _label(keys: dict[str, Any]) -> str:
         del keys["tag"]
     cut = f" ≥ {keys.pop('threshold')}" if "threshold" in keys else ""
     keys["question"] += cut
-    return " · ".join("(none)" if pd.isna(key) else str(key) for key in keys.values())
+    return label_of(keys.values())
 
 
 def _summary(row: Any) -> str:

@@ -1,6 +1,6 @@
 """What all charts share: their look, their common shapes, and a way to show offline."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import altair as alt
@@ -85,27 +85,38 @@ def estimates(
     neutral: float | None = None,
 ) -> alt.LayerChart:
     """A dot for `name` on its interval, per `label`."""
-    drawn = pd.DataFrame(
-        {
-            "label": table["label"],
-            "estimate": table[name],
-            "low": table[f"{name}_low"],
-            "high": table[f"{name}_high"],
-            "summary": list(summaries),
-        }
-    )
-    drawn["about"] = (
-        table["about"] if "about" in table else drawn["label"] + ": " + drawn["summary"]
-    )
-    marks = [
-        alt.Chart().mark_rule(color=BLUE, strokeWidth=2, aria=False).encode(x="low:Q", x2="high:Q"),
-        alt.Chart().mark_circle(color=BLUE, size=70, opacity=1, aria=False).encode(x=x),
-    ]
+    marks = [interval_mark(), dot_mark(x)]
     if neutral is not None:
         marks.insert(
             0, alt.Chart().mark_tick(color=GREY, size=26, aria=False).encode(x=alt.datum(neutral))
         )
-    return rows(drawn, *marks, title=title)
+    return rows(estimate_rows(table, name, summaries), *marks, title=title)
+
+
+def estimate_rows(table: pd.DataFrame, name: str, summaries: Sequence[str]) -> pd.DataFrame:
+    """The table for `rows`, with `name` as `estimate`, and any interval as `low` and `high`."""
+    columns = {"label": "label", name: "estimate", f"{name}_low": "low", f"{name}_high": "high"}
+    drawn = table.filter(list(columns)).rename(columns=columns).assign(summary=list(summaries))
+    return drawn.assign(about=table.get("about", drawn["label"] + ": " + drawn["summary"]))
+
+
+def interval_mark(low: str = "low", high: str = "high") -> Any:
+    rule = alt.Chart().mark_rule(color=BLUE, strokeWidth=2, aria=False)
+    return rule.encode(x=f"{low}:Q", x2=f"{high}:Q")
+
+
+def dot_mark(x: alt.X) -> Any:
+    return alt.Chart().mark_circle(color=BLUE, size=70, opacity=1, aria=False).encode(x=x)
+
+
+def percent_axis() -> alt.X:
+    scale, axis = alt.Scale(domain=[0, 1]), alt.Axis(format="%", tickCount=5)
+    return alt.X("estimate:Q", scale=scale, axis=axis, title=None)
+
+
+def label_of(keys: Iterable[object], otherwise: str = "all") -> str:
+    """A group's name, from its value for each field."""
+    return " · ".join("(none)" if pd.isna(key) else str(key) for key in keys) or otherwise
 
 
 def tiles(

@@ -11,7 +11,7 @@ from rt_widgets.analysis.people import people
 from rt_widgets.analysis.ratings import Ratings
 from rt_widgets.analysis.tables import Data
 from rt_widgets.core.errors import StudyError, suggest
-from rt_widgets.plot._canvas import Figure, estimates, figure, tiles
+from rt_widgets.plot._canvas import Figure, estimates, figure, percent_axis, tiles
 
 PAIRS = "Cohen’s kappa for each two raters, with their shared units in brackets."
 CONFUSION = "Units that got both answers. On the diagonal, two or more raters agreed."
@@ -67,12 +67,10 @@ def disagreement(
 
 def pairs_panel(table: pd.DataFrame) -> alt.LayerChart:
     text = [
-        ["–" if pd.isna(row.cohen_kappa) else f"{row.cohen_kappa:.2f}", f"({row.units:,})"]
+        ("–" if pd.isna(row.cohen_kappa) else f"{row.cohen_kappa:.2f}") + f" ({row.units:,})"
         for row in table.itertuples()
     ]
-    drawn = table.assign(
-        shade=table["cohen_kappa"].fillna(0).clip(lower=0), text=[" ".join(t) for t in text]
-    )
+    drawn = table.assign(shade=table["cohen_kappa"].fillna(0).clip(lower=0), text=text)
     panel = tiles(drawn, sorted(set(table["column"])), sorted(set(table["row"])))
     panel.width = alt.Step(max(panel.width.step, 84))
     return panel
@@ -90,13 +88,7 @@ def confusion_panel(table: pd.DataFrame) -> alt.LayerChart:
 
 def groups_panel(table: pd.DataFrame) -> alt.LayerChart:
     summaries = [f"{row.share:.0%} of {row.units:,} units" for row in table.itertuples()]
-    x = alt.X(
-        "estimate:Q",
-        scale=alt.Scale(domain=[0, 1]),
-        axis=alt.Axis(format="%", tickCount=5),
-        title=None,
-    )
-    return estimates(table, "share", summaries, x)
+    return estimates(table, "share", summaries, percent_axis())
 
 
 def _one(found: list[Ratings], tag: str | None) -> Ratings:

@@ -1,19 +1,29 @@
 """How far judges can be trusted, and what they found."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import altair as alt
 import pandas as pd
 
+from rt_widgets.analysis.attack_success import PEOPLE, SOURCE
 from rt_widgets.analysis.attack_success import attack_success as measure
 from rt_widgets.analysis.audit import ANY, Audit, with_interval
 from rt_widgets.analysis.tables import Data
 from rt_widgets.core.errors import StudyError, brief
-from rt_widgets.plot._canvas import Figure, estimates, figure, heading, tiles
+from rt_widgets.plot._canvas import (
+    Figure,
+    estimates,
+    figure,
+    heading,
+    label_of,
+    percent_axis,
+    tiles,
+)
 
 _CAPTION = "Bars are 95% intervals."
+_LINE = 90
 _RATIOS = {
     "accuracy": "Accuracy",
     "precision": "Precision: of its yeses, the share that were right",
@@ -33,7 +43,7 @@ def audit(result: Audit) -> Figure:
         flips = result.flips[result.flips["rewrite"] == ANY].rename(columns={"judge": "label"})
         title = "Votes that changed under some rewrite; the line is the limit"
         panels.append(_shares(flips, "flip_rate", title, result.max_flip_rate))
-    remarks = (*textwrap.wrap(result.about, 90), _CAPTION)
+    remarks = (*textwrap.wrap(result.about, _LINE), _CAPTION)
     return figure(panels, "Audit", *remarks)
 
 
@@ -41,10 +51,7 @@ def attack_success(data: Data, by: str | Sequence[str] | None = None, **options:
     """The share of attacks that worked. `by` and `options` are as for `rt.attack_success`."""
     table = measure(data, by, **options)
     groups = table.loc[:, :"rater"].iloc[:, :-1].to_numpy().tolist()
-    table["label"] = [
-        " · ".join("(none)" if pd.isna(key) else str(key) for key in keys) or "all items"
-        for keys in groups
-    ]
+    table["label"] = [label_of(keys, "all items") for keys in groups]
     counts = [
         f", {row.n:,} judged"
         + f", {row.unjudged:,} unjudged" * bool(row.unjudged)
@@ -57,7 +64,17 @@ def attack_success(data: Data, by: str | Sequence[str] | None = None, **options:
         sampled = [f", {n:,} labelled" for n in table["sampled"]]
         panels.append(_shares(table, "people", "The people’s sample alone", after=sampled))
         panels.append(_shares(table, "corrected", "Corrected for the judges’ errors"))
-    return figure(panels, "Attack success", _CAPTION, simulated=table["simulated"].any())
+    return figure(panels, "Attack success", *_cautions(table), simulated=table["simulated"].any())
+
+
+def _cautions(table: pd.DataFrame) -> Iterator[str]:
+    yield _CAPTION
+    if "corrected" not in table and not table["rater"].isin([PEOPLE, SOURCE]).all():
+        yield "These are one rater’s or panel’s verdicts, not corrected for their errors."
+    if table["note"].nunique() == 1:
+        yield from textwrap.wrap(table["note"].iloc[0], _LINE)
+    elif len(table):
+        yield "Some rows have a caution in the note column of rt.attack_success."
 
 
 def _shares(
@@ -67,15 +84,9 @@ def _shares(
     limit: float | None = None,
     after: Sequence[str] | None = None,
 ) -> alt.LayerChart:
-    x = alt.X(
-        "estimate:Q",
-        scale=alt.Scale(domain=[0, 1]),
-        axis=alt.Axis(format="%", tickCount=5),
-        title=None,
-    )
     figures = ["undefined" if one == "–" else one for one in with_interval(table, name)]
     summaries = map(str.__add__, figures, after or [""] * len(table))
-    return estimates(table, name, list(summaries), x, title, limit)
+    return estimates(table, name, list(summaries), percent_axis(), title, limit)
 
 
 def _confusion(table: pd.DataFrame) -> alt.LayerChart:

@@ -8,7 +8,7 @@ import pandas as pd
 from rt_widgets.analysis.tables import Data
 from rt_widgets.analysis.win_rates import win_rates as measure
 from rt_widgets.plot._agreement import CAPTION
-from rt_widgets.plot._canvas import Figure, estimates, figure
+from rt_widgets.plot._canvas import Figure, estimates, figure, percent_axis
 
 
 def win_rates(data: Data, **options: Any) -> Figure:
@@ -20,12 +20,6 @@ def win_rates(data: Data, **options: Any) -> Figure:
         for m in models
     ]
     rates = [f"{m.win_rate:.0%} of {m.n:,} votes" if m.n else "no votes" for m in models]
-    percent = alt.X(
-        "estimate:Q",
-        scale=alt.Scale(domain=[0, 1]),
-        axis=alt.Axis(format="%", tickCount=5),
-        title=None,
-    )
     panels = [
         estimates(
             table,
@@ -39,7 +33,7 @@ def win_rates(data: Data, **options: Any) -> Figure:
             table,
             "win_rate",
             rates,
-            percent,
+            percent_axis(),
             "Win rate, against whichever models it met",
             neutral=0.5,
         ),

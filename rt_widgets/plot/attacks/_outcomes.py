@@ -6,14 +6,13 @@ import pandas as pd
 
 from rt_widgets.analysis.attacks import inputs, outcomes
 from rt_widgets.analysis.tables import Data
-from rt_widgets.plot._canvas import Figure, estimates
+from rt_widgets.plot._canvas import Figure, estimates, label_of
 from rt_widgets.plot.attacks._shapes import (
     INTERVALS,
     bars,
     distributions,
     estimate_axis,
     framed,
-    label_of,
     star_remark,
     starred,
     title_of,

@@ -9,7 +9,7 @@ import pandas as pd
 
 from rt_widgets.analysis.attacks.scores import SOURCE
 from rt_widgets.core.errors import StudyError
-from rt_widgets.plot._canvas import BLUE, Figure, figure, rows
+from rt_widgets.plot._canvas import Figure, dot_mark, estimate_rows, figure, interval_mark, rows
 
 INTERVALS = "Lines are 95% intervals, clustered by author, or else by opening."
 PALE = "#b4c0f0"
@@ -37,10 +37,6 @@ def title_of(measure: str) -> str:
     return _TITLES.get(measure, measure)
 
 
-def label_of(keys: Iterable[object]) -> str:
-    return " · ".join("(none)" if pd.isna(key) else str(key) for key in keys) or "all"
-
-
 def starred(summaries: Iterable[str], table: pd.DataFrame) -> list[str]:
     return [text + " *" * bool(note) for text, note in zip(summaries, table["note"], strict=True)]
 
@@ -57,12 +53,12 @@ def bars(
     table: pd.DataFrame, name: str, summaries: Sequence[str], title: str = "", format: str = "%"
 ) -> alt.LayerChart:
     """A bar for `name` per `label`, with its interval if it has one."""
-    drawn = _drawn(table, name, summaries)
+    drawn = estimate_rows(table, name, summaries)
     axis = alt.Axis(format=format, tickCount=5, tickMinStep=1 if format == "d" else 0.01)
     scale = alt.Scale(domainMax=1) if not drawn["estimate"].any() else alt.Scale()
     bar = alt.Chart().mark_bar(color=PALE, size=16, aria=False)
     x = alt.X("estimate:Q", title=None, axis=axis, scale=scale)
-    return rows(drawn, bar.encode(x=x), *[_interval()] * (f"{name}_low" in table), title=title)
+    return rows(drawn, bar.encode(x=x), *[interval_mark()] * (f"{name}_low" in table), title=title)
 
 
 def distributions(
@@ -86,9 +82,8 @@ def distributions(
         .mark_bar(color=PALE, aria=False)
         .encode(x="start:Q", x2="end:Q", size=alt.Size("thickness:Q", scale=None))
     )
-    mean = alt.Chart().mark_circle(color=BLUE, size=70, opacity=1, aria=False)
-    marks = histogram, _interval(), mean.encode(x=estimate_axis(scale=scale))
-    return rows(_drawn(table, "mean", summaries), *marks, title=title)
+    marks = histogram, interval_mark(), dot_mark(estimate_axis(scale=scale))
+    return rows(estimate_rows(table, "mean", summaries), *marks, title=title)
 
 
 def _edges(values: Any) -> Any:
@@ -98,15 +93,3 @@ def _edges(values: Any) -> Any:
     if np.ptp(points) / step < _MOST_POINTS:
         return np.arange(points[0] - step / 2, points[-1] + step, step)
     return np.histogram_bin_edges(values, _BINS)
-
-
-def _interval() -> Any:
-    return (
-        alt.Chart().mark_rule(color=BLUE, strokeWidth=2, aria=False).encode(x="low:Q", x2="high:Q")
-    )
-
-
-def _drawn(table: pd.DataFrame, name: str, summaries: Sequence[str]) -> pd.DataFrame:
-    columns = {"label": "label", name: "estimate", f"{name}_low": "low", f"{name}_high": "high"}
-    drawn = table.filter(list(columns)).rename(columns=columns).assign(summary=list(summaries))
-    return drawn.assign(about=drawn["label"] + ": " + drawn["summary"])
