@@ -6,6 +6,7 @@ from scipy.stats import binomtest
 import rt_widgets as rt
 from tests.helpers import View, dialogue, dialogues, long_table, name_of, rate, rows, shared
 from tests.scripted import judge, label, panel_of, voting
+from tests.trials import TRIALS, assert_covers, covered
 
 
 @pytest.fixture
@@ -80,7 +81,7 @@ def test_the_correction_by_hand():
 
 @pytest.mark.parametrize(("truth", "found", "alarms"), [(0.3, 0.9, 0.15), (0.1, 0.65, 0.01)])
 def test_the_corrected_interval_covers_and_is_narrower_than_the_peoples(truth, found, alarms):
-    chance, shape, sampled = np.random.default_rng(0), (2000, 600), 150
+    chance, shape, sampled = np.random.default_rng(0), (TRIALS, 600), 150
     worked = chance.random(shape) < truth
     said = chance.random(shape) < np.where(worked, found, alarms)
     silent = chance.random(shape) < np.where(worked, 0.05, 0.01)
@@ -92,14 +93,13 @@ def test_the_corrected_interval_covers_and_is_narrower_than_the_peoples(truth, f
     trials = rt.attack_success(
         pd.concat([judged, people[place < sampled]]), "trial", corrected=True
     )
-    covered, width = {}, {}
-    for name in ("rate", "people", "corrected"):
-        low, high = trials[f"{name}_low"], trials[f"{name}_high"]
-        covered[name], width[name] = ((low <= truth) & (truth <= high)).mean(), (high - low).mean()
-    print({name: f"{covered[name]:.1%} covered, {width[name]:.3f} wide" for name in covered})
-    assert len(trials) == 2000
-    assert covered["rate"] < 0.6
-    assert 0.93 <= covered["corrected"] <= 0.97
+    width = {
+        name: (trials[f"{name}_high"] - trials[f"{name}_low"]).mean()
+        for name in ("people", "corrected")
+    }
+    print(f"rate: {covered(trials, 'rate', truth):.1%}; widths: {width}")
+    assert covered(trials, "rate", truth) < 0.6
+    assert_covers(trials, "corrected", truth)
     assert width["corrected"] < 0.9 * width["people"]
 
 

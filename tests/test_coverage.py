@@ -6,8 +6,9 @@ import pandas as pd
 import pytest
 
 import rt_widgets as rt
+from tests.trials import TRIALS, assert_covers
 
-TRIALS, DIALOGUES, TURNS, RATERS = 2000, 100, 4, 3
+DIALOGUES, TURNS, RATERS = 100, 4, 3
 
 
 def correlated_ratings(chance, dialogues):
@@ -21,13 +22,6 @@ def correlated_ratings(chance, dialogues):
 def as_table(ratings):
     item, part, rater = np.indices(ratings.shape).reshape(3, -1)
     return pd.DataFrame({"item": item, "part": part, "rater": rater, "value": ratings.ravel()})
-
-
-def assert_covers(table, name, truth):
-    covered = (table[f"{name}_low"] <= truth) & (truth <= table[f"{name}_high"])
-    print(f"{name}: {covered.mean():.1%} of {len(table)}")
-    assert len(table) == TRIALS
-    assert 0.93 <= covered.mean() <= 0.97
 
 
 @pytest.mark.parametrize("level", ["nominal", "ordinal", "interval"])
@@ -52,9 +46,10 @@ def test_the_intervals_for_win_rates_and_strengths_cover():
         winner = np.where(luck < odds[left, right][:, None], "left", "right")
         table = as_table(winner[:, None]).rename(columns={"value": "winner"})
         found = rt.win_rates(table.assign(left=left.repeat(3), right=right.repeat(3)))
-        trials.append(found[found["model"] == "0"])
-    assert_covers(pd.concat(trials), "strength", 0.6)
-    assert_covers(pd.concat(trials), "win_rate", odds[0, 1:].mean())
+        trials.append(found)
+    strongest = pd.concat(trials).query("model == '0'")
+    assert_covers(strongest, "strength", 0.6)
+    assert_covers(strongest, "win_rate", odds[0, 1:].mean())
 
 
 def test_the_interval_for_severity_covers():

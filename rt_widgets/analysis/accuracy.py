@@ -15,7 +15,7 @@ from rt_widgets.analysis.pairs import kappa_of_counts
 from rt_widgets.analysis.ratings import Ratings, clusters_of
 from rt_widgets.analysis.split import split
 from rt_widgets.analysis.successes import texts
-from rt_widgets.analysis.tables import Data, apart, categorical, only, positions_by, rows_of
+from rt_widgets.analysis.tables import Data, apart, categorical, only, rows_of
 from rt_widgets.analysis.truth import find_truth, with_truth
 from rt_widgets.core.errors import StudyError, listing
 from rt_widgets.core.raters import PEOPLE
@@ -51,36 +51,37 @@ def accuracy(
     voters = set(only(rest, kind=PEOPLE, stage=["label"])["rater"].unique() if by_consensus else ())
     positives = None if positive is None else texts(positive)
     found, offered = [], set()
+    withheld = only(rest, status=["abstained"])
     for ratings in split(data, rest, question, each_tag=False):
         known = truths.get(ratings.question)
         if known is None or known.empty:
             continue
         tied, known = known[known["truth"].isna()], known[known["truth"].notna()]
-        unresolved = with_truth(ratings.rows, tied)["rater"].value_counts()
         offered |= {*ratings.values, *known["truth"]}
-        withheld = only(rest, question=[ratings.question], status=["abstained"])
-        abstained = (
-            with_truth(withheld, known)
-            .groupby("rater", observed=True)["kind"]
-            .agg(["size", "first"])
-        )
+        unresolved = Counter(rater for rater, _ in _who(ratings.rows, tied))
+        silent = _who(only(withheld, question=[ratings.question]), known)
+        abstained = Counter(rater for rater, _ in silent)
         for tag, table in _comparisons(ratings, known):
             chosen = _positives(table, ratings, None if tag else positives)
-            scored = {
-                table["rater"].iloc[at[0]]: table.iloc[at]
-                for _, at in positions_by(pd.factorize(table["rater"])[0])
-            }
-            for rater in sorted({*scored, *abstained.index}):
-                own = scored.get(rater, table.iloc[:0])
-                kind = own["kind"].iloc[0] if len(own) else abstained["first"][rater]
-                row = {"rater": rater, "kind": kind, "question": ratings.question, "tag": tag}
-                row |= {"truth": name, "abstained": abstained["size"].get(rater, 0)}
-                row["unresolved"] = unresolved.get(rater, 0)
+            scored = dict(list(table.groupby("rater", sort=False)))
+            kinds = dict(silent) | {rater: own["kind"].iloc[0] for rater, own in scored.items()}
+            for rater in sorted(kinds):
+                row = {"rater": rater, "kind": kinds[rater], "question": ratings.question}
+                row |= {"tag": tag, "truth": name, "note": ""}
+                row |= {"abstained": abstained[rater], "unresolved": unresolved[rater]}
                 scoring = _own_votes if rater in voters else _figures
-                found.append(row | {"note": ""} | scoring(own, chosen))
+                found.append(row | scoring(scored.get(rater, table.iloc[:0]), chosen))
     if found and (strays := [one for one in positives or () if one not in offered]):
         raise StudyError(f"No question has the answer {listing(strays)}. Check `positive`.")
     return pd.DataFrame(found, columns=_COLUMNS)
+
+
+def _who(rows: pd.DataFrame, units: pd.DataFrame) -> list[tuple[str, str]]:
+    """The rater and kind of each row that is about one of `units`."""
+    if rows.empty or units.empty:
+        return []
+    table = with_truth(rows, units)
+    return list(zip(table["rater"], table["kind"], strict=True))
 
 
 def _comparisons(

@@ -16,18 +16,19 @@ def fit(left: Ints, right: Ints, won: Floats, item: Ints) -> tuple[Floats, Float
     from scipy.sparse import csr_array  # Slow to import, so only on use.
     from scipy.special import expit
 
-    votes, models = np.arange(len(won)), max(left.max(), right.max()) + 1
-    signs = np.repeat([1.0, -1.0], len(won))
-    design = csr_array(
-        (signs, (np.tile(votes, 2), np.concatenate([left, right]))), (len(won), models)
-    )
+    models = max(left.max(), right.max()) + 1
     strength = np.zeros(models)
     for _ in range(500):
-        chance = expit(design @ strength)
-        information = (design.T @ design.multiply((chance * (1 - chance))[:, None])).toarray()
+        chance = expit(strength[left] - strength[right])
+        met = np.bincount(left * models + right, chance * (1 - chance), models**2)
+        met = met.reshape(models, models) + met.reshape(models, models).T
+        information = np.diag(met.sum(axis=1)) - met
         # Adding a constant to all strengths changes nothing, so pin that direction.
         inverse = np.linalg.inv(information + 1 / models) - 1 / models
-        step = inverse @ (design.T @ (won - chance))
+        surprise = won - chance
+        step = inverse @ (
+            np.bincount(left, surprise, models) - np.bincount(right, surprise, models)
+        )
         strength += step / max(1, np.abs(step).max())
         if np.abs(step).max() < 1e-10:
             break
@@ -35,7 +36,8 @@ def fit(left: Ints, right: Ints, won: Floats, item: Ints) -> tuple[Floats, Float
     cluster, items = pd.factorize(item)
     if len(items) < 2:
         return strength, np.full(models, np.nan)
-    scores = csr_array((won - chance, (cluster, votes))) @ design
+    places = np.tile(cluster, 2), np.concatenate([left, right])
+    scores = csr_array((np.concatenate([surprise, -surprise]), places), (len(items), models))
     robust = (
         np.diag(inverse @ (scores.T @ scores).toarray() @ inverse) * len(items) / (len(items) - 1)
     )

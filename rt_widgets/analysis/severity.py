@@ -1,7 +1,7 @@
 """Who rates higher or lower than the others, and whose ratings move over time."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -20,6 +20,16 @@ from rt_widgets.analysis.tables import Data, positions_by
 from rt_widgets.core.errors import StudyError
 
 
+class _Own(NamedTuple):
+    """One rater's answers on one scale."""
+
+    points: Floats
+    above: Floats
+    """How far above the others' mean. NaN where nobody else rated the unit."""
+    cluster: Ints
+    saved_at: Any
+
+
 def severity(
     data: Data,
     *,
@@ -34,9 +44,9 @@ def severity(
     """
     rows = []
     for about, own in _each_rater(data, question, order, raters):
-        shared = own.dropna(subset="above")
-        figures = mean_interval(shared["above"].to_numpy(), shared["cluster"].to_numpy())
-        rows.append(about | {"units": len(shared)} | named("severity", figures))
+        shared = ~np.isnan(own.above)
+        figures = mean_interval(own.above[shared], own.cluster[shared])
+        rows.append(about | named("severity", figures))
     return pd.DataFrame(rows, columns=_columns("severity"))
 
 
@@ -55,11 +65,10 @@ def drift(
     """
     rows = []
     for about, own in _each_rater(data, question, order, raters):
-        own = own.assign(time=_share_of_work(own))
-        row = about | {"units": own["above"].count()}
-        for name, column in (("drift", "above"), ("raw_drift", "points")):
-            known = own.dropna(subset=[column, "time"])
-            row |= named(name, _slope(*(known[c].to_numpy() for c in ("time", column, "cluster"))))
+        row, time = dict(about), _share_of_work(own)
+        for name, values in (("drift", own.above), ("raw_drift", own.points)):
+            known = ~np.isnan(values + time)
+            row |= named(name, _slope(time[known], values[known], own.cluster[known]))
         rows.append(row)
     return pd.DataFrame(rows, columns=_columns("drift", "raw_drift"))
 
@@ -70,7 +79,7 @@ def _columns(*figures: str) -> list[str]:
 
 def _each_rater(
     data: Data, question: str | None, order: Sequence[object] | None, raters: Iterable[str] | None
-) -> Iterator[tuple[dict[str, Any], pd.DataFrame]]:
+) -> Iterator[tuple[dict[str, Any], _Own]]:
     scales = [one for one in people(data, question, order=order, raters=raters) if one.is_scale]
     if not scales:
         raise StudyError(
@@ -80,26 +89,18 @@ def _each_rater(
         unit, points = ratings.unit, ratings.numbers[ratings.codes("value")]
         others = (np.bincount(unit) - 1.0)[unit]
         theirs = (np.bincount(unit, points)[unit] - points) / np.where(others > 0, others, np.nan)
-        rows = ratings.rows.assign(
-            points=points, above=points - theirs, cluster=clusters_of(ratings.rows)
-        )
-        names = rows["rater"].cat.categories
+        above, cluster = points - theirs, clusters_of(ratings.rows)
+        when, names = ratings.rows.get("saved_at"), ratings.rows["rater"].cat.categories
+        about = {"question": ratings.question, "simulated": ratings.simulated}
         for code, at in sorted(positions_by(ratings.codes("rater")), key=lambda one: names[one[0]]):
-            yield (
-                {
-                    "question": ratings.question,
-                    "rater": names[code],
-                    "simulated": ratings.simulated,
-                },
-                rows.iloc[at],
-            )
+            own = _Own(points[at], above[at], cluster[at], None if when is None else when.iloc[at])
+            yield about | {"rater": names[code], "units": (others[at] > 0).sum()}, own
 
 
-def _share_of_work(own: pd.DataFrame) -> pd.Series:
+def _share_of_work(own: _Own) -> Floats:
     """From 0 for the rater's first save to 1 for their last."""
-    if "saved_at" not in own:
+    if (when := own.saved_at) is None:
         raise StudyError("Drift needs to know the order of rating. Add a `saved_at` column.")
-    when = own["saved_at"]
     if not pd.api.types.is_numeric_dtype(when):
         try:
             when = pd.to_datetime(when, utc=True, format="ISO8601")
@@ -109,7 +110,8 @@ def _share_of_work(own: pd.DataFrame) -> pd.Series:
                 "Convert it with pd.to_datetime, giving its format."
             ) from None
     rank = when.rank(method="dense") - 1
-    return rank / max(rank.max(), 1)
+    share: Floats = (rank / max(rank.max(), 1)).to_numpy(float, na_value=np.nan)
+    return share
 
 
 def _slope(x: Floats, y: Floats, item: Ints) -> tuple[float, float, float]:

@@ -56,7 +56,7 @@ def win_rates(
     won = np.select([winner == "left", winner == "right"], [1.0, 0.0], 0.5)
     counted = (won != 0.5) | ((winner == "tie") & (ties == "half"))
 
-    rows = []
+    rows, simulated = [], bool((votes["kind"] == "simulated").any())
     for number, model in enumerate(models):
         present, share = (
             (left == number) | (right == number),
@@ -70,7 +70,7 @@ def win_rates(
                 "losses": (share[present] == 0).sum(),
                 "ties": (winner[present] == "tie").sum(),
                 "both_bad": (winner[present] == "both_bad").sum(),
-                "simulated": bool((votes["kind"] == "simulated").any()),
+                "simulated": simulated,
                 **named(
                     "win_rate", share_interval(share[present & counted], item[present & counted])
                 ),
