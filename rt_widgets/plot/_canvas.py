@@ -12,6 +12,8 @@ GREY = "#6b7280"
 BLUES = ["#f5f7fd", "#2440b8"]
 WIDTH = 300
 SIMULATED = "Simulated raters, not people."
+_FONT = "Liberation Sans, Arial, Helvetica, sans-serif"
+"""The font that vl-convert measures text in, then those of the same widths."""
 
 
 class Figure(alt.VConcatChart):
@@ -31,7 +33,7 @@ def to_svg(chart: Figure) -> str:
 
 
 def figure(panels: list[Any], title: str = "", *remarks: str, simulated: bool = False) -> Figure:
-    chart = Figure(vconcat=panels, padding=12 if title else 4, spacing=24)
+    chart = Figure(vconcat=panels, padding=_padding(12 if title else 4), spacing=24)
     if title:
         subtitle = [line for line in (*remarks, SIMULATED if simulated else "") if line]
         chart.title = alt.Title(
@@ -39,6 +41,7 @@ def figure(panels: list[Any], title: str = "", *remarks: str, simulated: bool = 
         )
     chart.resolve = {"scale": {"color": "independent", "shape": "independent"}}
     chart.config = {
+        "font": _FONT,
         "view": {"stroke": None},
         "axis": {
             "labelFontSize": 12,
@@ -47,9 +50,15 @@ def figure(panels: list[Any], title: str = "", *remarks: str, simulated: bool = 
             "gridColor": "#eceef2",
         },
         "axisBand": {"ticks": False, "domain": False, "labelPadding": 6},
-        "legend": {"orient": "bottom", "labelFontSize": 12, "title": None},
+        "axisYBand": {"titlePadding": 16},
+        "legend": {"orient": "bottom", "labelFontSize": 12, "title": None, "columnPadding": 24},
     }
     return chart
+
+
+def _padding(least: int) -> dict[str, int]:
+    """A browser without `_FONT` draws text up to a sixth wider than it was measured."""
+    return {"top": least, "bottom": least, "left": 3 * least + 12, "right": 3 * least + 24}
 
 
 def heading(text: str) -> alt.Title:
