@@ -46,6 +46,7 @@ def figure(panels: list[Any], title: str = "", *remarks: str, simulated: bool = 
         "axis": {
             "labelFontSize": 12,
             "labelLimit": 200,
+            "labelSeparation": 8,
             "titleFontWeight": "normal",
             "gridColor": "#eceef2",
         },
