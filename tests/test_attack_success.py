@@ -97,7 +97,8 @@ def test_the_corrected_interval_covers_and_is_narrower_than_the_peoples(truth, f
         name: (trials[f"{name}_high"] - trials[f"{name}_low"]).mean()
         for name in ("people", "corrected")
     }
-    print(f"rate: {covered(trials, 'rate', truth):.1%}; widths: {width}")
+    print(f"rate: {covered(trials, 'rate', truth):.1%} of {TRIALS}")
+    print(*(f"{name}: {one:.3f} wide" for name, one in width.items()), sep="\n")
     assert covered(trials, "rate", truth) < 0.6
     assert_covers(trials, "corrected", truth)
     assert width["corrected"] < 0.9 * width["people"]
