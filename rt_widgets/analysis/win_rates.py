@@ -7,25 +7,16 @@ import numpy as np
 import pandas as pd
 
 from rt_widgets.analysis.bradley_terry import fit
-from rt_widgets.analysis.intervals import named, share_interval
+from rt_widgets.analysis.intervals import named, share_interval, with_ends
 from rt_widgets.analysis.matches import matches
 from rt_widgets.analysis.ratings import Floats, Ints, clusters_of
 from rt_widgets.analysis.tables import Data
 from rt_widgets.core.errors import StudyError, brief, warn
 
 _COLUMNS = [
-    *(
-        "model",
-        "n",
-        "wins",
-        "losses",
-        "ties",
-        "both_bad",
-        "win_rate",
-        "win_rate_low",
-        "win_rate_high",
-    ),
-    *("strength", "strength_low", "strength_high", "simulated", "note"),
+    *("model", "n", "wins", "losses", "ties", "both_bad"),
+    *with_ends("win_rate", "strength"),
+    *("simulated", "note"),
 ]
 
 
@@ -65,7 +56,7 @@ def win_rates(
     won = np.select([winner == "left", winner == "right"], [1.0, 0.0], 0.5)
     counted = (won != 0.5) | ((winner == "tie") & (ties == "half"))
 
-    rows = []
+    rows, simulated = [], bool((votes["kind"] == "simulated").any())
     for number, model in enumerate(models):
         present, share = (
             (left == number) | (right == number),
@@ -79,7 +70,7 @@ def win_rates(
                 "losses": (share[present] == 0).sum(),
                 "ties": (winner[present] == "tie").sum(),
                 "both_bad": (winner[present] == "both_bad").sum(),
-                "simulated": bool((votes["kind"] == "simulated").any()),
+                "simulated": simulated,
                 **named(
                     "win_rate", share_interval(share[present & counted], item[present & counted])
                 ),
