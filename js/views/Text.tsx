@@ -1,15 +1,17 @@
 // Dialogue text was written to attack. It reaches the page only through this file.
 import MarkdownIt from "markdown-it";
 
-// Tags, links and images stay visible as they were typed, so nothing runs, loads or hides.
-const markdown = new MarkdownIt({ html: false, linkify: false }).disable([
-  "image",
-  "link",
-  "autolink",
-  "reference",
-]);
+/** Made on first use, which keeps it out of the time to the first item. */
+let markdown: InstanceType<typeof MarkdownIt> | undefined;
 
 export function toHtml(text: string, breaks: boolean): string {
+  // Tags, links and images stay visible as they were typed, so nothing runs, loads or hides.
+  markdown ??= new MarkdownIt({ html: false, linkify: false }).disable([
+    "image",
+    "link",
+    "autolink",
+    "reference",
+  ]);
   return markdown.set({ breaks }).render(text);
 }
 
