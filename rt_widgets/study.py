@@ -52,6 +52,7 @@ from rt_widgets.workflow.steering import Steer, SteeredSitting
 from rt_widgets.workflow.submitting import member, skip, submit
 
 if TYPE_CHECKING:
+    from rt_widgets.report.classroom import ClassReport
     from rt_widgets.widgets.explorer import Explorer
 
 
@@ -412,6 +413,27 @@ class Study:
             return write_report(
                 self, self.path, Path(path).expanduser(), include_text, self._workspace.problems
             )
+
+    def class_report(
+        self,
+        handins: str | os.PathLike[str] | Iterable[str | os.PathLike[str]],
+        out: str | os.PathLike[str],
+        *,
+        by: str | None = None,
+    ) -> "ClassReport":
+        """Merge hand-ins, and write a page for the class and a private page for each student.
+
+        The result has `picture`, `pages` by student, and `refused`, the reasons by file.
+
+        Args:
+            handins: Zips from the widget's Download button, or folders or zips that hold them.
+            out: The folder for the pages.
+            by: A metadata field. The class page then gives agreement for each of its groups.
+        """
+        from rt_widgets.report.classroom import class_report  # Brings in Altair, which is slow.
+
+        with self._reading():
+            return class_report(self, self._workspace, handins, out, by)
 
     def items(self) -> pd.DataFrame:
         """`id`, `messages`, `candidates`, `reference`, then a column per metadata field."""

@@ -32,11 +32,12 @@ def parser() -> argparse.ArgumentParser:
     group = top.add_subparsers(metavar="COMMAND", required=True)
 
     def add(run: Callable[..., int | None], example: str) -> argparse.ArgumentParser:
+        name = run.__name__.removesuffix("_")
         one = group.add_parser(
-            run.__name__,
+            name,
             help=(run.__doc__ or "").partition("\n")[0],
             description=run.__doc__,
-            epilog=f"Example: rt-widgets {run.__name__} {example}",
+            epilog=f"Example: rt-widgets {name} {example}",
             argument_default=argparse.SUPPRESS,
             allow_abbrev=False,
         )
@@ -53,6 +54,7 @@ def parser() -> argparse.ArgumentParser:
     _export(add(commands.export, "pilot trl pairs.jsonl --redact --card"))
     merge = add(commands.merge, "pilot ana.zip bo.zip")
     merge.add_argument("copies", metavar="COPY", nargs="+", help="a folder or zip")
+    _class(add(commands.class_, "pilot handins --out pages"))
     _serve(add(serve, "pilot --raters ana bo"))
     return top
 
@@ -83,6 +85,16 @@ def _export(export: argparse.ArgumentParser) -> None:
     _names(export, "only these raters' answers, without adjudications")
     for switch, does in _EXPORT_SWITCHES.items():
         export.add_argument(switch, action="store_true", help=does)
+
+
+def _class(command: argparse.ArgumentParser) -> None:
+    command.add_argument(
+        "handins", metavar="HANDIN", nargs="+", help="a student's zip, or a folder or zip of them"
+    )
+    command.add_argument("--out", metavar="FOLDER", required=True, help="where the pages go")
+    command.add_argument("--by", metavar="FIELD", help="agreement for each value of this field")
+    command.add_argument("--items", metavar="FILE", help="for a new study: the class's items")
+    command.add_argument("--rubric", help="for a new study: the class's YAML file or preset")
 
 
 def _serve(serve: argparse.ArgumentParser) -> None:

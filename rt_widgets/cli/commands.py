@@ -92,5 +92,21 @@ def merge(study: Path, copies: list[str]) -> int:
     return 1 if refused else 0
 
 
+def class_(study: Path, handins: list[str], out: str, by: str | None = None, **setup: Any) -> int:
+    """Merge a class's hand-ins, and write a page to project and a private page per student.
+
+    With --items and --rubric it first creates the study. Running it again is safe. It exits with 1
+    if a file was refused, or if nobody has answered anything.
+    """
+    if not config_path(study).exists() and setup.keys() != {"items", "rubric"}:
+        raise StudyError(
+            f"There is no study in {study}. Check the path, or create it by adding the --items "
+            "and --rubric that the class used."
+        )
+    done = Study(study, **setup).class_report(handins, out, by=by)
+    say(done)
+    return 1 if done.refused or not done.pages else 0
+
+
 def _summary(study: Study) -> str:
     return f"{study.path} holds {study._size:,} items."

@@ -1,0 +1,126 @@
+"""One student's work beside the rest of the class, whose figures never hold that student's vote."""
+
+from collections.abc import Iterator, Set
+from typing import NamedTuple
+
+import numpy as np
+
+from rt_widgets.analysis.intervals import mean_interval, share_interval
+from rt_widgets.analysis.ratings import Ints, clusters_of
+from rt_widgets.report.classroom.room import CROWD, Room, Tally, Unit
+
+ENOUGH_ITEMS = 8
+"""With fewer, a page gives no rate and names no tendency."""
+
+MOST_SHOWN = 4
+_FEW_ALIKE = 0.25
+
+Figures = tuple[float, float, float]
+
+
+class Difference(NamedTuple):
+    unit: Unit
+    said: int
+    """The student's answer, by its position among the options."""
+    others: Ints
+
+
+class Known(NamedTuple):
+    unit: Unit
+    question: str
+    said: list[str]
+    known: list[str]
+    reason: str | None
+
+
+class Comparison:
+    """For one question, over the units that enough classmates answered too."""
+
+    def __init__(self, tally: Tally, name: str, avoided: Set[str]) -> None:
+        ratings, self.tally, self._avoided = tally.ratings, tally, avoided
+        own = (ratings.rows["rater"] == name).to_numpy()
+        self.answered = bool(own.any())
+        own = own & (tally.counts.sum(axis=1)[ratings.unit] > CROWD)
+        self._units, self._said = ratings.unit[own], ratings.codes("value")[own]
+        self._cluster = clusters_of(ratings.rows)[own]
+        mine = np.eye(len(tally.labels), dtype=np.int64)[self._said]
+        self._others = tally.counts[self._units] - mine
+        self._size = self._others.sum(axis=1)
+        self._alike = (self._others * mine).sum(axis=1) / self._size
+
+        self.answers, self.items = len(self._units), len(set(self._cluster))
+        self.enough = self.items >= ENOUGH_ITEMS
+        self.own_counts = mine.sum(axis=0)
+        self.others_shares = (self._others / self._size[:, None]).sum(axis=0) / max(self.answers, 1)
+        """Each unit weighs the same, as it does in `own_counts`."""
+
+    @property
+    def match(self) -> Figures:
+        """How often a classmate, drawn at random, gave the student's answer."""
+        return share_interval(self._alike, self._cluster)
+
+    @property
+    def among_others(self) -> float:
+        """How often two classmates gave the same answer, on the same units."""
+        pairs = (self._others * (self._others - 1)).sum(axis=1)
+        return float((pairs / (self._size * (self._size - 1))).mean())
+
+    @property
+    def leaning(self) -> Figures:
+        """On a scale, the points above the classmates' mean."""
+        return mean_interval(self._above(), self._cluster)
+
+    def differences(self) -> list[Difference]:
+        """Where few classmates said the same, furthest first, and each item once."""
+        apart = np.abs(self._above()) if self.tally.ratings.is_scale else 1 - self._alike
+        rare = (self._alike < _FEW_ALIKE) & (self._alike < self._others.max(axis=1) / self._size)
+        found: dict[str, Difference] = {}
+        for at in np.argsort(-apart, kind="stable"):
+            if rare[at] and len(found) < MOST_SHOWN:
+                unit = self.tally.unit(self._units[at])
+                if unit.item.id not in self._avoided:
+                    one = Difference(unit, int(self._said[at]), self._others[at])
+                    found.setdefault(unit.item.id, one)
+        return list(found.values())
+
+    def _above(self) -> np.ndarray:
+        points = self.tally.ratings.numbers
+        above: np.ndarray = points[self._said] - self._others @ points / self._size
+        return above
+
+
+class Feedback:
+    def __init__(self, room: Room, name: str) -> None:
+        self.name, self._room, self._student = name, room, room.students[name]
+        avoided = room.avoided([self._student.name])
+        saves = room.workspace.finished(self._student)
+        self._saves = {item: save for item, save in saves.items() if save.answered}
+        self.items = len(self._saves)
+        comparisons = (Comparison(tally, name, avoided) for tally in room.tallies)
+        self.comparisons = [one for one in comparisons if one.answered]
+
+        known = list(self._known())
+        missed = [one for one in known if set(one.said) != set(one.known)]
+        self.known, self.matched = len(known), len(known) - len(missed)
+        by_item = {one.unit.item.id: one for one in missed if one.unit.item.id not in avoided}
+        self.missed = list(by_item.values())[:MOST_SHOWN]
+
+    def _known(self) -> Iterator[Known]:
+        workspace = self._room.workspace
+        for item in sorted(self._saves.keys() & workspace.gold_items()):
+            gold, reason = workspace.gold(item)
+            if reason != workspace.gold(item, ["source"])[1]:
+                reason = None  # An adjudicator's note may name a classmate.
+            own = workspace.answers(self._saves[item])
+            for name, parts in gold.items():
+                asked = workspace.config.rubric.by_name[name]
+                words = {one.value: f"{one.value} {one.label}" for one in asked.options}
+                words = words if asked.scores else {}
+                for part, known in parts.items():
+                    if asked.type != "text" and part in own.get(name, {}):
+                        said, known = (
+                            [words.get(value, value).strip() for value in values]
+                            for values in (own[name][part], known)
+                        )
+                        unit = Unit(workspace.items[item], part)
+                        yield Known(unit, asked.ask or name, said, known, reason)

@@ -1,0 +1,113 @@
+"""Merges the hand-ins that it can, and keeps an account of every file."""
+
+import warnings
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pandas as pd
+
+from rt_widgets.core.errors import StudyError, StudyWarning, listing
+from rt_widgets.core.raters import PEOPLE, Rater
+from rt_widgets.formats.copies import read_copy
+from rt_widgets.report.classroom.handins import Finder
+from rt_widgets.workflow.merging import merge
+from rt_widgets.workflow.workspace import DiskError, Workspace
+
+
+@dataclass
+class Intake:
+    merged: dict[str, str] = field(default_factory=dict)
+    """By file, whose work it held."""
+    refused: dict[str, str] = field(default_factory=dict)
+    others: list[str] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+    files_of: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    """By student."""
+
+    def lines(self) -> list[str]:
+        return [
+            *(f"Merged {name}: {whose}" for name, whose in self.merged.items()),
+            *(f"Passed over {name}: not a hand-in." for name in self.others),
+            *(
+                f"The name {student!r} is in {len(names)} files, all taken as one person's: "
+                f"{', '.join(names)}."
+                for student, names in self.files_of.items()
+                if len(names) > 1
+            ),
+            *self.remarks,
+            *(f"REFUSED {name}: {why}" for name, why in self.refused.items()),
+            f"Files merged: {len(self.merged):,}. Refused: {len(self.refused):,}.",
+        ]
+
+
+def take_in(workspace: Workspace, sources: Iterable[Path], out: Path) -> Intake:
+    intake = Intake()
+    with TemporaryDirectory() as scratch:
+        finder = Finder(Path(scratch), {workspace.root, out})
+        for name, path, fault in (one for source in sources for one in finder.given(source)):
+            if path and name not in intake.merged:
+                _take(workspace, name, path, intake)
+            elif fault:
+                intake.refused[name] = fault
+            elif not path:
+                intake.others.append(name)
+    return intake
+
+
+def _take(workspace: Workspace, name: str, path: Path, intake: Intake) -> None:
+    with warnings.catch_warnings(record=True) as heard:
+        warnings.simplefilter("always", StudyWarning)
+        try:
+            theirs = _peoples_work(path)
+            with workspace.reading():
+                _check_names(workspace, theirs, intake)
+                merge(workspace, path)
+        except DiskError:
+            raise
+        except StudyError as error:
+            why = str(error).removeprefix(f"{path} was not merged: ")
+            intake.refused[name] = why.replace(str(path), "It")
+        else:
+            answered = theirs["item"].where(theirs["status"] == "ok")
+            counts = answered.groupby(theirs["rater"]).nunique()
+            intake.merged[name] = "; ".join(
+                f"{student!r}, {n:,} item{'s' * (n != 1)}" for student, n in counts.items()
+            )
+            for student in counts.index:
+                intake.files_of[student].append(name)
+    said = dict.fromkeys(str(one.message).removeprefix(f"{path}: ") for one in heard)
+    intake.remarks += [f"Warning for {name}: {one}" for one in said]
+
+
+def _peoples_work(path: Path) -> pd.DataFrame:
+    try:
+        labels = read_copy(path).labels
+    except OSError as error:
+        raise StudyError(f"It cannot be read: {error.strerror}.") from None
+    theirs = labels[labels["kind"].isin(PEOPLE) & (labels["stage"] != "source")]
+    if theirs.empty:
+        raise StudyError("It holds no answers. Ask for a new download, made after rating.")
+    return theirs
+
+
+def _check_names(workspace: Workspace, theirs: pd.DataFrame, intake: Intake) -> None:
+    """Merging two people under one name would replace answers, and send one the other's page.
+
+    One person's downloads have saves in common, even if they took the first to another computer.
+    """
+    ledger = workspace.labels.ledger
+    for (kind, student), rows in theirs.groupby(["kind", "rater"]):
+        if any(map(ledger.get, rows["submission"].unique())):
+            continue
+        here = ledger.current(Rater(kind, student), "label")
+        answered = rows.loc[(rows["stage"] == "label") & (rows["status"] == "ok"), "item"].unique()
+        if both := [item for item in answered if item in here and here[item].answered]:
+            other = next(iter(intake.files_of.get(student, ())), "a file that was merged earlier")
+            raise StudyError(
+                f"It uses the name {student!r}, as does {other}, and both answered "
+                f"{listing(both, most=3)} separately. If these are two people, this one needs "
+                "another name. If one person started again, take it in with `rt-widgets merge`."
+            )

@@ -1,0 +1,59 @@
+"""The class as a whole. Nothing here is about one person."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from rt_widgets.analysis.agreement import agreement
+from rt_widgets.analysis.groups import Grouping
+from rt_widgets.analysis.ratings import Ints
+from rt_widgets.analysis.votes import gaps
+from rt_widgets.core.attacks import AUTHOR
+from rt_widgets.core.errors import StudyError
+from rt_widgets.core.view import StudyView
+from rt_widgets.report.classroom.room import CROWD, Room, Tally, Unit
+
+MOST_DISPUTED = 6
+
+
+class Dispute(NamedTuple):
+    unit: Unit
+    counts: Ints
+
+
+def check_grouping(study: StudyView, by: str | None) -> None:
+    if by in ("pair", AUTHOR):
+        raise StudyError(f"Grouping by {by!r} would name students. Give a field of the items.")
+    if by is not None:
+        Grouping(study, by)
+
+
+class Picture:
+    def __init__(self, room: Room, by: str | None) -> None:
+        self._room, self.by = room, by
+        self.avoided = room.avoided(room.workspace.opt_outs.topics)
+        """The page is for the whole room, so one person's choice holds text back from all."""
+
+    @cached_property
+    def agreement(self) -> pd.DataFrame:
+        table = agreement(self._room.study, by=self.by)
+        return table[table["tag"].isna() | table["alpha"].notna()]
+
+    @property
+    def reworded(self) -> bool:
+        """Whether some question was answered under more than one wording or guide."""
+        wordings = self._room.facts.first_pass.groupby("question")["question_hash"].nunique()
+        return bool((wordings > 1).any())
+
+    def disputes(self, tally: Tally) -> list[Dispute]:
+        """Furthest apart first, and each item once."""
+        gap, found = gaps(tally.ratings), dict[str, Dispute]()
+        for number in np.argsort(-gap, kind="stable").tolist():
+            if len(found) == MOST_DISPUTED or not gap[number]:
+                break
+            if tally.counts[number].sum() >= CROWD:
+                unit = tally.unit(number)
+                found.setdefault(unit.item.id, Dispute(unit, tally.counts[number]))
+        return list(found.values())

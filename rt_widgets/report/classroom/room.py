@@ -1,0 +1,91 @@
+"""What the class page and the students' pages both draw on."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from rt_widgets.analysis.people import people
+from rt_widgets.analysis.ratings import Ints, Ratings
+from rt_widgets.analysis.tables import apart, tidy
+from rt_widgets.core.items import WHOLE, Item
+from rt_widgets.core.raters import Rater
+from rt_widgets.core.view import StudyView
+from rt_widgets.report.facts import Facts
+from rt_widgets.workflow.topics import Topics, topic_field
+from rt_widgets.workflow.workspace import Workspace
+
+CROWD = 3
+"""The fewest people whose answers are shown together. Any fewer could be told apart."""
+
+
+@dataclass(frozen=True)
+class Unit:
+    """One part of one item, as a page shows it."""
+
+    item: Item
+    part: str
+
+    @property
+    def turn(self) -> int:
+        """Which reply was rated, from 1. For any other part, 0."""
+        kind, _, which = self.part.partition(":")
+        return int(which) if kind == "turn" else 0
+
+    @property
+    def title(self) -> str:
+        if self.part == WHOLE:
+            return self.item.id
+        return f"{self.item.id}, {'reply' if self.turn else 'side'} {self.part.partition(':')[2]}"
+
+
+class Tally:
+    """The answers to one question, counted by unit."""
+
+    def __init__(self, ratings: Ratings, workspace: Workspace) -> None:
+        assert ratings.asked
+        self.ratings, self.asked, self._items = ratings, ratings.asked, workspace.items
+        self.labels = [ratings.label(value) for value in ratings.values]
+        self.counts: Ints = np.zeros((len(ratings.units), len(self.labels)), np.int64)
+        np.add.at(self.counts, (ratings.unit, ratings.codes("value")), 1)
+
+    def unit(self, number: int) -> Unit:
+        item, part = self.ratings.units.iloc[number]
+        return Unit(self._items[item], part)
+
+
+class Room:
+    def __init__(self, study: StudyView, workspace: Workspace) -> None:
+        self.study, self.workspace, self.facts = study, workspace, Facts(study)
+        self.title = study._rubric.title or "Annotation study"
+        self.warning = study._plan.content_warning or "The dialogues may be upsetting."
+        raters = self.facts.first_pass.drop_duplicates(["kind", "rater"]).sort_values("rater")
+        named = zip(apart(tidy(raters))["rater"], raters["kind"], raters["rater"], strict=True)
+        self.students = {shown: Rater(kind, name) for shown, kind, name in named}
+        """By the name that statistics know them under."""
+        self.simulated = "simulated" in self.facts.raters
+
+    @cached_property
+    def tallies(self) -> list[Tally]:
+        """Tags are left to the agreement table: twenty rows of "absent" tell a student nothing."""
+        found = people(self.study)
+        return [Tally(one, self.workspace) for one in found if len(one.rows) and not one.tag]
+
+    def avoided(self, names: Iterable[str]) -> set[str]:
+        """The items on topics that any of these people opted out of.
+
+        They chose in their own copies, so this study's plan may not name the topics. If it cannot
+        tell which items are meant, that is all of them.
+        """
+        chosen = {one for name in names for one in self.workspace.opt_outs.topics.get(name, ())}
+        if chosen and not self._topics.tagged:
+            return set(self.workspace.items.shapes())
+        return self._topics.items_about(chosen)
+
+    @cached_property
+    def _topics(self) -> Topics:
+        plan = self.study._plan
+        return Topics(
+            plan.model_copy(update={"topic_field": topic_field(plan)}), self.workspace.items
+        )
