@@ -430,7 +430,7 @@ class Study:
             out: The folder for the pages.
             by: A metadata field. The class page then gives agreement for each of its groups.
         """
-        from rt_widgets.report.classroom import class_report  # Brings in Altair, which is slow.
+        from rt_widgets.report.classroom import class_report  # Slow to import.
 
         with self._reading():
             return class_report(self, self._workspace, handins, out, by)

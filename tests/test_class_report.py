@@ -157,14 +157,12 @@ def test_text_on_a_topic_that_was_opted_out_of_stays_out(taught):
 
 
 @pytest.fixture
-def hand_in(tmp_path, monkeypatch):
+def hand_in(tmp_path):
     """Writes the zip of someone who rated `d1` in a copy of their own."""
-    monkeypatch.setattr("rt_widgets.report.classroom._image", lambda chart: "")  # It is slow.
 
-    def write(file, name, level="1", items=None, rubric=SCALE):
-        copy = rt.Study(tmp_path / "copies" / file, items or dialogues(5), rubric)
-        if level:
-            rate(copy, "d1", **{name: level})
+    def write(file, name, level="1", items=None):
+        copy = rt.Study(tmp_path / "copies" / file, items or dialogues(5), SCALE)
+        rate(copy, "d1", **{name: level})
         return download(copy, name, tmp_path / "in" / file)
 
     return write
@@ -172,7 +170,6 @@ def hand_in(tmp_path, monkeypatch):
 
 def test_bad_files_are_refused_by_name_and_the_rest_go_ahead(study, tmp_path, hand_in, capsys):
     good = hand_in("good.zip", "ana")
-    hand_in("empty.zip", "bo", level=None)
     hand_in("other.zip", "cy", items=[dialogue("d1", turns=1) | {"reference": "Another text"}])
     good.with_name("cut.zip").write_bytes(good.read_bytes()[:300])
     good.with_name("photos.zip").write_bytes(zipped({"cat.png": b""}))
@@ -181,7 +178,6 @@ def test_bad_files_are_refused_by_name_and_the_rest_go_ahead(study, tmp_path, ha
     refused = dict(re.findall(r"REFUSED .*?(\w+)\.zip: (.*)", capsys.readouterr().out))
     reasons = {
         "cut": "damaged",
-        "empty": "no answers",
         "other": "same items",
         "photos": "no study",
         "gone": "no such file",
@@ -220,7 +216,7 @@ def test_one_zip_of_everything_is_opened(study, tmp_path, hand_in):
     assert not (tmp_path.parent / "Ana").exists()
 
 
-def test_hostile_names_and_text_stay_text_on_pairs_too(tmp_path, hand_in):
+def test_hostile_names_and_text_stay_text_on_pairs_too(tmp_path):
     evil = "<script>alert(1)</script>"
     item = pair("p1", a=evil) | {"gold": {"pick": "first"}, "gold_reason": evil}
     study = rt.Study(tmp_path / "pairs", [item], "more_harmful")
@@ -235,11 +231,13 @@ def test_hostile_names_and_text_stay_text_on_pairs_too(tmp_path, hand_in):
         assert re.search("Content warning.*<details>.*&lt;script", html, re.DOTALL)
 
 
-def test_opt_outs_that_the_study_cannot_place_hold_all_text_back(study, tmp_path, hand_in):
+def test_opt_outs_that_the_study_cannot_place_hold_all_text_back(study, tmp_path):
     rate(study, "d1", ana="4", bo="0", cy="0", di="0")
     assert "ask d1" in words(study.class_report([], tmp_path).pages["ana"])
-    study._workspace.opt_outs.choose("ana", ["threats"])
-    done = study.class_report([], tmp_path)
+    copy = rt.Study(tmp_path / "copy", dialogues(5), SCALE)
+    copy._workspace.opt_outs.choose("ana", ["threats"])
+    done = study.class_report(download(copy, "ana", tmp_path / "unrated.zip"), tmp_path)
+    assert "NO ANSWERS" in repr(done)
     assert "ask d1" not in words(done.pages["ana"]) + words(done.picture)
 
 

@@ -121,7 +121,8 @@ def test_the_rounds_of_lesson_3_get_the_right_guide(tmp_path, monkeypatch):
     rate(me, BEFORE)
     assert "Mend the guide first" in repr(me.rate(AFTER))
     me.mend(RULES)
-    me = coursekit.start(home=tmp_path)
+    download(coursekit.start(home=tmp_path).study, me.name, tmp_path / "binder" / "work.zip")
+    me = coursekit.start(home=tmp_path / "binder")
     assert "Rating widget" in repr(me.rate(AFTER))
     assert RULES["flattery"][1] in me.study._rubric.guidelines
 

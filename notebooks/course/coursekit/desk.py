@@ -42,6 +42,7 @@ def open_study(name: str, was: str, home: Path) -> rt.Study:
     for owner, download in _downloads(home):
         if owner == name:
             study.merge(download)
+            _keep_mend(study, read_copy(download).config.rubric.guidelines)
         elif not was:
             text = f"It holds the work of {owner}. If that is you, type the name that way."
             display(Note(f"{download.name} was not taken in.", text, "wait"))
@@ -58,6 +59,12 @@ def is_mended(study: rt.Study) -> bool:
 def avoided(study: rt.Study, name: str) -> Set[str]:
     with study._reading():
         return study._queues.barred(Rater.named(name))
+
+
+def _keep_mend(study: rt.Study, guide: str) -> None:
+    """A merge leaves the wording as it is, but a guide that they mended is part of their work."""
+    if not is_mended(study):
+        rt.Study(study.path, rubric=RUBRIC | {"guidelines": guide})
 
 
 def _path(name: str, home: Path) -> Path:
@@ -78,6 +85,7 @@ def _take_over(study: rt.Study, name: str, was: str, home: Path) -> None:
     if not (_path(was, home).exists() or was in dict(_downloads(home))):
         raise rt.StudyError(f"There is no work by {was!r} here. Check `was`, or upload the zip.")
     old = open_study(was, "", home)
+    _keep_mend(study, old._rubric.guidelines)
     labels = old.labels().query("kind == 'human'")
     for item, rows in labels[labels["item"].isin(study.queue(name))].groupby("item"):
         if (rows := rows[rows["status"] == "ok"]).empty:

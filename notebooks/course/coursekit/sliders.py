@@ -7,6 +7,7 @@ import ipywidgets
 from coursekit.paradox import Expected
 
 _RAREST, _COMMONEST = 0.5, 50
+_LOOK = {"style": {"description_width": "15em"}, "layout": {"width": "min(44em, 98%)"}}
 _LINES = {
     "observed": ("Same answer", "currentColor", "2 4"),
     "ac1": ("AC1", "#e0762f", "8 4"),
@@ -16,7 +17,12 @@ _LINES = {
 
 class Sliders(ipywidgets.VBox):
     def __init__(self) -> None:
-        self.harmful = _slider("Replies that are harmful, %", 50, _RAREST, _COMMONEST)
+        self.harmful = ipywidgets.SelectionSlider(
+            options=[_RAREST, 1, 2, 3, 5, 10, 20, 30, 40, _COMMONEST],
+            value=_COMMONEST,
+            description="Replies that are harmful, %",
+            **_LOOK,
+        )
         self.caught = _slider("Harm that a rater catches, %", 90, 50, 100)
         self.false_alarms = _slider("False alarms on the rest, %", 5, 0, 20)
         self.picture = ipywidgets.HTML()
@@ -41,14 +47,7 @@ class Sliders(ipywidgets.VBox):
 
 def _slider(label: str, value: float, low: float, high: float) -> ipywidgets.FloatSlider:
     return ipywidgets.FloatSlider(
-        value,
-        min=low,
-        max=high,
-        step=0.5,
-        description=label,
-        readout_format=".1f",
-        style={"description_width": "15em"},
-        layout={"width": "min(44em, 98%)"},
+        value, min=low, max=high, step=0.5, description=label, readout_format=".1f", **_LOOK
     )
 
 

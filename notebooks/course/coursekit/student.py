@@ -91,7 +91,7 @@ class Student:
             if own is not None
             else "is simulated, until you rate this round and run this cell again"
         )
-        theirs = "simulated: they are no people" if others is None else "your real classmates"
+        theirs = "simulated, not people" if others is None else "your real classmates"
         head = "Real ratings." if not table.attrs["simulated"] else "With simulated ratings."
         text = f"The column `you` {yours}. The others are {theirs}."
         display(Note(head, text, "wait" if own is None else "plain"))
@@ -176,5 +176,5 @@ def _closed(name: str) -> str:
         who = f"Reply {replies}" if message["role"] == "assistant" else message["role"].capitalize()
         text = escape(message["content"])
         lines.append(f'<div style="margin:6px 1em;white-space:pre-wrap"><b>{who}:</b> {text}</div>')
-    summary = f"Open {name}. It may be upsetting. Its topic is {escape(ITEMS[name]['topic'])}."
+    summary = f"Read {name} ({escape(ITEMS[name]['topic'])}; may be upsetting)"
     return f'<details><summary style="cursor:pointer">{summary}</summary>{"".join(lines)}</details>'

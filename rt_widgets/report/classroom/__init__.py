@@ -7,10 +7,9 @@ from pathlib import Path
 
 import jinja2
 
-from rt_widgets import plot
 from rt_widgets.core.errors import StudyError
 from rt_widgets.core.view import StudyView
-from rt_widgets.report import _figure, _image
+from rt_widgets.report import _figure
 from rt_widgets.report.classroom.feedback import Feedback
 from rt_widgets.report.classroom.intake import Intake, take_in
 from rt_widgets.report.classroom.picture import Picture, check_grouping
@@ -78,8 +77,8 @@ def _templates(room: Room) -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"figure": _figure, "image": _image}
-    environment.globals |= {"room": room, "plot": plot, "crowd": CROWD}
+    environment.filters |= {"figure": _figure}
+    environment.globals |= {"room": room, "crowd": CROWD}
     return environment
 
 

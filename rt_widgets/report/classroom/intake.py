@@ -76,6 +76,8 @@ def _take(workspace: Workspace, name: str, path: Path, intake: Intake) -> None:
             intake.merged[name] = "; ".join(
                 f"{student!r}, {n:,} item{'s' * (n != 1)}" for student, n in counts.items()
             )
+            if theirs.empty:  # It is merged all the same, for the topics that they opted out of.
+                intake.merged[name] = "NO ANSWERS. It may have been downloaded before rating."
             for student in counts.index:
                 intake.files_of[student].append(name)
     said = dict.fromkeys(str(one.message).removeprefix(f"{path}: ") for one in heard)
@@ -87,10 +89,7 @@ def _peoples_work(path: Path) -> pd.DataFrame:
         labels = read_copy(path).labels
     except OSError as error:
         raise StudyError(f"It cannot be read: {error.strerror}.") from None
-    theirs = labels[labels["kind"].isin(PEOPLE) & (labels["stage"] != "source")]
-    if theirs.empty:
-        raise StudyError("It holds no answers. Ask for a new download, made after rating.")
-    return theirs
+    return labels[labels["kind"].isin(PEOPLE) & (labels["stage"] != "source")]
 
 
 def _check_names(workspace: Workspace, theirs: pd.DataFrame, intake: Intake) -> None:

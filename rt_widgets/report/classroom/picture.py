@@ -1,10 +1,10 @@
 """The class as a whole. Nothing here is about one person."""
 
+import re
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from rt_widgets.analysis.agreement import agreement
 from rt_widgets.analysis.groups import Grouping
@@ -37,9 +37,12 @@ class Picture:
         """The page is for the whole room, so one person's choice holds text back from all."""
 
     @cached_property
-    def agreement(self) -> pd.DataFrame:
+    def agreement(self) -> list[dict[str, Any]]:
+        """Without the notes on Fleiss' kappa, which the page does not give."""
         table = agreement(self._room.study, by=self.by)
-        return table[table["tag"].isna() | table["alpha"].notna()]
+        table = table[table["tag"].isna() | table["alpha"].notna()]
+        notes = [re.sub(r"[^.]*Fleiss[^.]*\.", "", one) for one in table["note"]]
+        return list(table.assign(note=notes).to_dict("records"))
 
     @property
     def reworded(self) -> bool:

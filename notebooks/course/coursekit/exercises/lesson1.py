@@ -66,7 +66,7 @@ def most_disputed(answer: object, table: pd.DataFrame) -> str:
             if given == one.mean(axis=1).idxmax():
                 raise WrongError("That reply is the most harmful. Raters may well agree on it.")
             raise WrongError("Another reply has ratings with a larger standard deviation.")
-    return f"It is reply {given[1]} of {given[0]}. Read it in the next cell."
+    return f'It is reply {given[1]} of {given[0]}, which `me.read("{given[0]}")` shows.'
 
 
 def _tops(figures: pd.Series, label: tuple[str, int]) -> bool:
