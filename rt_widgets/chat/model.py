@@ -1,19 +1,16 @@
 """An OpenAI-compatible endpoint."""
 
-import inspect
 import json
 import os
 import re
 import threading
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote_plus, urlsplit
 
-from pydantic import SecretStr
-
+from rt_widgets.chat import arguments
 from rt_widgets.chat.pace import Pace
 from rt_widgets.chat.replies import (
     CallError,
@@ -23,9 +20,9 @@ from rt_widgets.chat.replies import (
     error_message,
     retry_after,
 )
-from rt_widgets.core.errors import StudyError, brief, suggest
+from rt_widgets.core.errors import StudyError, brief
 from rt_widgets.core.items import Message
-from rt_widgets.core.text import digest
+from rt_widgets.core.text import checked_text, digest
 
 if TYPE_CHECKING:
     import openai
@@ -39,8 +36,6 @@ _COMPLETION_TOKENS = 256
 """Without a limit, `/completions` stops after 16."""
 
 _OPENAI = "https://api.openai.com/v1"
-_OWN = ("timeout", "requests_per_minute", "extra_headers")
-_FIXED = ("self", "model", "messages", "n", "stream", "stream_options")
 _WRONG_SETUP = re.compile(
     r"model_not_found|invalid model|unknown model|not a valid model|model .{0,80}(not found|not "
     r"exist)|unsupported.(parameter|value)|unrecognized request argument|insufficient_quota"
@@ -67,19 +62,17 @@ class Model:
         if not isinstance(name, str) or not name.strip():
             raise StudyError(f"A model's name is text, such as 'llama3.2', not {brief(name)}.")
         home = (os.environ.get("OPENAI_BASE_URL") or _OPENAI).rstrip("/")
-        self.name, self.base_url = name.strip(), _address(home if base_url is None else base_url)
+        self.name = checked_text(name, "A model's name").strip()
+        self.base_url = arguments.address(home if base_url is None else base_url)
         self._at_home = urlsplit(self.base_url)[:2] == urlsplit(home)[:2]
         if api_key is None and self._at_home:
             api_key = os.environ.get("OPENAI_API_KEY")
-        self._key = _secret(api_key or "", "`api_key`")
+        self._key = arguments.secret(api_key or "", "`api_key`")
         settings = {key: value for key, value in settings.items() if value is not None}
-        if not isinstance(headers := settings.get("extra_headers", {}), Mapping):
-            raise StudyError("`extra_headers` must be a dict from a header's name to its value.")
-        self._headers = {key: _secret(one, f"The header {key!r}") for key, one in headers.items()}
-        self._timeout = _positive(settings, "timeout", 120)
-        self._pace = Pace(60 / _positive(settings, "requests_per_minute", float("inf")))
-        self._settings = {key: value for key, value in settings.items() if key not in _OWN}
-        _check_settings(self._settings)
+        self._headers = arguments.headers(settings.get("extra_headers", {}))
+        self._timeout = arguments.positive(settings, "timeout", 120)
+        self._pace = Pace(60 / arguments.positive(settings, "requests_per_minute", float("inf")))
+        self._settings = arguments.request_settings(settings)
         self._has_answered = False
 
     def __repr__(self) -> str:
@@ -203,55 +196,7 @@ class Model:
             if len(value) >= shortest:
                 for form in (value, json.dumps(value)[1:-1], value.replace("/", r"\/")):
                     text = text.replace(form, "[key]")
-        for value in map(str, dict(self._settings.get("extra_query", {})).values()):
+        for value in map(str, self._settings.get("extra_query", {}).values()):
             if len(value) >= 8:  # It may be a key.
                 text = text.replace(value, "[key]").replace(quote_plus(value), "[key]")
         return text
-
-
-def _address(url: object) -> str:
-    """No message repeats the address, as a key may have been put in it or in its place."""
-    with suppress(ValueError):
-        parts = urlsplit(url.strip() if isinstance(url, str) else "")
-        if parts.username or parts.password or parts.query:
-            raise StudyError(
-                "`base_url` cannot hold a login or a query. Use `api_key` or `extra_query`."
-            )
-        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
-            return parts.geturl().rstrip("/").removesuffix("/chat/completions")
-    raise StudyError("`base_url` must be an address such as 'http://localhost:11434/v1'.")
-
-
-def _secret(value: object, what: str) -> SecretStr:
-    if not (isinstance(value, str) and value.isascii() and value.strip().isprintable()):
-        raise StudyError(f"{what} must be one line of plain ASCII text. Copy it again.")
-    return SecretStr(value.strip())
-
-
-def _positive(settings: Mapping[str, Any], name: str, default: float) -> float:
-    value = settings.get(name, default)
-    if not isinstance(value, int | float) or not value > 0:
-        raise StudyError(f"`{name}` must be a number above 0, not {brief(value)}.")
-    return value
-
-
-def _check_settings(settings: Mapping[str, Any]) -> None:
-    try:
-        from openai.resources.chat import Completions
-    except ImportError:
-        raise StudyError("rt.Model needs the `openai` package. Run: pip install openai") from None
-    known = [
-        name for name in inspect.signature(Completions.create).parameters if name not in _FIXED
-    ]
-    for name, value in settings.items():
-        if name in (*_FIXED, "max_retries"):
-            raise StudyError(f"`{name}` cannot be set: one call is one request for one reply.")
-        if name not in known:
-            raise StudyError(
-                f"There is no setting {name!r}. Put a server's own settings in `extra_body`. "
-                f"{suggest(name, [*_OWN, *known])}"
-            )
-        try:
-            json.dumps(value, allow_nan=False)
-        except (TypeError, ValueError):
-            raise StudyError(f"`{name}` must be text, a number, a list or a dict.") from None

@@ -1,19 +1,21 @@
 """What a call gives back, read from whatever a server sent."""
 
-import json
 import re
 import time
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
-from typing import Any, Literal
+from typing import Literal
 
 from rt_widgets.core.errors import StudyError
-from rt_widgets.core.text import as_number
+from rt_widgets.core.text import as_number, from_json
 
 Fault = Literal["answer", "request", "server", "closed"]
 """No usable answer; this request was rejected; the server failed; it takes no requests for now."""
+
+_MOST_TOKENS = 10**9
+"""No one call takes as many, so such a count is no count."""
 
 
 class CallError(StudyError):
@@ -56,16 +58,16 @@ class Reply:
 
 def completion(body: str) -> Reply:
     """Servers send anything with a 200, so nothing about the shape is taken on trust."""
+    data = from_json(body)
     try:
-        data = json.loads(body)
         choice = data["choices"][0]
         message = choice["message"] if "message" in choice else {"content": choice["text"]}
         content, refusal = message.get("content"), message.get("refusal")
-    except (ValueError, LookupError, TypeError, AttributeError):
+    except (LookupError, TypeError, AttributeError):
         return Reply(body, "server", "The server's response is not a chat completion.")
     usage = data["usage"] if isinstance(data.get("usage"), dict) else {}
     tokens = (usage.get(name) for name in ("prompt_tokens", "completion_tokens"))
-    cost = Cost(1, *(count if isinstance(count, int) else 0 for count in tokens))
+    cost = Cost(1, *(n if isinstance(n, int) and 0 <= n < _MOST_TOKENS else 0 for n in tokens))
     if isinstance(content, list):
         parts = (part.get("text") for part in content if isinstance(part, dict))
         content = "".join(part for part in parts if isinstance(part, str))
@@ -84,11 +86,9 @@ def completion(body: str) -> Reply:
 
 
 def error_message(body: str) -> str:
-    said: Any = body
-    with suppress(ValueError, LookupError, TypeError):
-        said = json.loads(body)
-        said = said.get("error", said) if isinstance(said, dict) else said
-        said = said["message"]
+    said = from_json(body, body)
+    for key in ("error", "message"):
+        said = said.get(key, said) if isinstance(said, dict) else said
     return one_line(str(said))
 
 
@@ -107,7 +107,7 @@ def retry_after(headers: Mapping[str, str]) -> float:
     """Seconds, or 0 if the server names none."""
     given = headers.get("retry-after", "")
     seconds = (as_number(headers.get("retry-after-ms", "")) or 0) / 1000 or as_number(given)
-    with suppress(ValueError):
+    with suppress(ValueError, OverflowError):
         seconds = seconds or parsedate_to_datetime(given).timestamp() - time.time()
     return max(seconds or 0, 0)
 

@@ -1,7 +1,10 @@
 """Checks one rater's answers to one item against the rubric."""
 
 import numbers
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
 
 from rt_widgets.core.errors import StudyError, at, brief, listing, suggest
 from rt_widgets.core.items import WHOLE, Shape
@@ -106,7 +109,7 @@ def _values(question: Question, shape: Shape, given: object) -> list[str] | None
     allowed = question.allowed(shape)
     if question.type != "tags":
         return [_option(given, allowed)]
-    several = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    several: Any = given if np.iterable(given) and not isinstance(given, str) else [given]
     tags = {_option(tag, allowed) for tag in several}
     if question.max is not None and len(tags) > question.max:
         raise StudyError(f"{len(tags)} tags are given. Keep at most {question.max}.")

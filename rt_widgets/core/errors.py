@@ -2,7 +2,7 @@
 
 import difflib
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 
@@ -29,8 +29,20 @@ def at(place: str) -> Iterator[None]:
 
 def brief(value: object) -> str:
     """A repr short enough for a message."""
-    text = repr(value)
+    text = _printed(repr, value)
     return text if len(text) <= 70 else text[:69] + "…"
+
+
+def word(value: object) -> str:
+    """Whatever was given where a word belongs, as text."""
+    return _printed(str, value)
+
+
+def _printed(show: Callable[[object], str], value: object) -> str:
+    try:
+        return show(value)
+    except (ValueError, RecursionError):  # Python prints only so many digits and levels.
+        return f"<a huge {type(value).__name__}>"
 
 
 def listing(values: Iterable[object], most: int = 8) -> str:
@@ -45,6 +57,6 @@ def suggest(name: object, known: Iterable[str]) -> str:
     by_folded = {choice.casefold(): choice for choice in known}
     if not by_folded:
         return "There are none to choose from."
-    nearest = difflib.get_close_matches(str(name).casefold(), by_folded, n=1)
+    nearest = difflib.get_close_matches(word(name).casefold(), by_folded, n=1)
     guess = f"Did you mean {by_folded[nearest[0]]!r}? " if nearest else ""
     return f"{guess}Choose from {listing(by_folded.values(), most=24)}."

@@ -7,7 +7,7 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, field_validator, model_serializer, model_validator
 
-from rt_widgets.core.errors import StudyError, suggest
+from rt_widgets.core.errors import StudyError, brief, suggest
 from rt_widgets.core.items import WHOLE, Shape, candidate_part, turn_part
 from rt_widgets.core.settings import Settings, Text
 from rt_widgets.core.text import as_number, digest
@@ -194,7 +194,9 @@ class Rubric(Settings):
 
     def question(self, name: str) -> Question:
         if name not in self.by_name:
-            raise StudyError(f"The rubric has no question {name!r}. {suggest(name, self.by_name)}")
+            raise StudyError(
+                f"The rubric has no question {brief(name)}. {suggest(name, self.by_name)}"
+            )
         return self.by_name[name]
 
     def plain(self) -> dict[str, Any]:

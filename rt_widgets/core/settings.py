@@ -5,7 +5,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 
-from rt_widgets.core.errors import StudyError, brief, suggest
+from rt_widgets.core.errors import StudyError, brief, suggest, word
 from rt_widgets.core.text import scalar_text
 
 
@@ -33,7 +33,7 @@ class Settings(BaseModel):
             raise ValueError(f"Expected `key: value` lines or a dict, not {brief(data)}.")
         found = {}
         for key, value in data.items():
-            name = str(key).strip().lower()
+            name = word(key).strip().lower()
             if name not in cls.model_fields:
                 raise ValueError(f"Unknown key {brief(key)}. {suggest(key, cls.model_fields)}")
             if name in found:
@@ -62,7 +62,9 @@ def _explain(error: Mapping[str, Any], data: Any) -> str:
             data = None
         if isinstance(step, int):
             name = data.get("name") if isinstance(data, Mapping) else None
-            steps[-1] = f"{steps[-1].removesuffix('s')} {brief(name) if name else step + 1}"
+            steps[-1] = (
+                f"{steps[-1].removesuffix('s')} {brief(name) if isinstance(name, str) and name else step + 1}"
+            )
         else:
             steps.append(step)
     if error["type"] == "missing":

@@ -4,6 +4,7 @@ import hashlib
 import json
 import math
 import numbers
+from typing import Any
 
 from rt_widgets.core.errors import StudyError, brief
 
@@ -39,9 +40,20 @@ def scalar_text(value: object, what: str) -> str:
     """Text as it is, and a number as people write it: `3`, never `3.0`."""
     if isinstance(value, bool) or not isinstance(value, numbers.Real):
         return checked_text(value, what)
-    if isinstance(value, numbers.Integral):
-        return str(value)
-    return repr(float(value)).removesuffix(".0")
+    try:
+        if isinstance(value, numbers.Integral):
+            return str(value)
+        return repr(float(value)).removesuffix(".0")
+    except (ValueError, OverflowError):
+        raise StudyError(f"{what} is a number with too many digits. Give it as text.") from None
+
+
+def from_json(text: str | bytes, otherwise: object = None) -> Any:
+    """The value that `text` spells, if it is JSON that Python can read."""
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return otherwise
 
 
 def as_number(text: str) -> float | None:

@@ -62,6 +62,11 @@ def load(data: bytes) -> Any:
         ) from None
     except yaml.YAMLError:
         raise StudyError("This is not UTF-8 text. Save it as UTF-8.") from None
+    except (ValueError, OverflowError):
+        raise StudyError(
+            "A `\\U` escape or a `%YAML` line holds too large a number. Remove it, or put the text "
+            "in single quotes."
+        ) from None
     except RecursionError:
         raise StudyError(
             "This YAML is nested too deeply. Check that it is the right file."

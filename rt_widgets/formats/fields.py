@@ -1,6 +1,5 @@
 """A record's fields, found under any spelling of their names."""
 
-import json
 import re
 from collections.abc import Mapping
 from functools import lru_cache
@@ -10,7 +9,9 @@ import numpy as np
 import pandas as pd
 
 from rt_widgets.core.errors import StudyError, brief, listing
-from rt_widgets.core.text import TypedFloat, scalar_text
+from rt_widgets.core.text import TypedFloat, from_json, scalar_text
+
+_ARRAYS = (np.ndarray, pd.Series)
 
 
 class Record(NamedTuple):
@@ -51,7 +52,8 @@ class Fields:
             if not is_null(value):
                 if (name := fold(key)) in self._values:
                     self._twice.add(name)
-                self._values[name] = value
+                # An array can be neither compared nor tested for truth.
+                self._values[name] = list(value) if _is_array(value) else value
 
     def __contains__(self, name: str) -> bool:
         return name in self._values
@@ -88,7 +90,11 @@ class Fields:
 
 
 def is_list(value: object) -> bool:
-    return isinstance(value, list | tuple | np.ndarray)
+    return isinstance(value, list | tuple) or _is_array(value)
+
+
+def _is_array(value: object) -> bool:
+    return isinstance(value, _ARRAYS) and value.ndim > 0
 
 
 def list_of(value: Any, name: str) -> list[Any]:
@@ -100,8 +106,5 @@ def list_of(value: Any, name: str) -> list[Any]:
 def decoded(value: object) -> Any:
     """The list or object that `value` spells in JSON, as a cell must. Otherwise `value`."""
     if isinstance(value, str) and value.lstrip().startswith(("[", "{")):
-        try:
-            return json.loads(value)
-        except (ValueError, RecursionError):
-            pass
+        return from_json(value, value)
     return value

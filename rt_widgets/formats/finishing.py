@@ -98,6 +98,7 @@ def _plain(value: Any, key: str, room: _Room, depth: int = 0) -> Any:
     if isinstance(value, bool | np.bool_):
         return bool(value)
     if isinstance(value, numbers.Real):
+        scalar_text(value, f"`{key}`")  # It must be possible to write it.
         return int(value) if isinstance(value, numbers.Integral) else float(value)
     if isinstance(value, datetime.date | datetime.time):
         return value.isoformat()

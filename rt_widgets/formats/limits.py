@@ -1,4 +1,4 @@
-"""How much input is taken. Each limit is far above real use, and docs/items.md lists them."""
+"""How much input is taken. Each limit is far above real use, and docs/formats.md lists them."""
 
 from pathlib import Path
 
@@ -36,6 +36,12 @@ def check_unpacked(path: Path, size: int, by_ratio: bool = True) -> None:
 def check_messages(count: int) -> None:
     if count > ITEM_MESSAGES:
         raise StudyError(f"The limit is {ITEM_MESSAGES:,} messages. Split this item.")
+
+
+def is_too_deep(value: object, depth: int = 0) -> bool:
+    """Of a JSON value."""
+    inner = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return depth > DEPTH or any(is_too_deep(one, depth + 1) for one in inner)
 
 
 def _megabytes(size: int) -> str:

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from rt_widgets.core.errors import StudyError, brief, suggest
+from rt_widgets.core.errors import StudyError, brief, suggest, word
 from rt_widgets.core.items import Message, Role
 from rt_widgets.core.text import checked_text, digest
 from rt_widgets.formats import limits
@@ -25,7 +25,7 @@ def said(role: Role, text: object) -> Message:
 
 
 def role_of(name: object) -> Role:
-    if (role := ROLES.get(str(name).strip().lower())) is None:
+    if (role := ROLES.get(word(name).strip().lower())) is None:
         raise StudyError(
             f"Unknown role {brief(name)}. {suggest(name, dict.fromkeys(ROLES.values()))}"
         )
@@ -57,7 +57,7 @@ def with_system(fields: Fields, messages: list[Message]) -> list[Message]:
 
 
 def tool_call(name: object, arguments: object) -> str:
-    return f"[Tool call: {name}] {as_text(arguments)}".rstrip()
+    return f"[Tool call: {word(name)}] {as_text(arguments)}".rstrip()
 
 
 def placeholder(kind: str, content: object) -> str:
@@ -123,7 +123,7 @@ def _first_of(fields: Fields, *names: str) -> str:
 
 
 def _is_result(part: object) -> bool:
-    return isinstance(part, dict) and part.get("type") == "tool_result"
+    return isinstance(part, dict) and word(part.get("type")) == "tool_result"
 
 
 def _call(call: Fields) -> str:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-from rt_widgets.core.errors import StudyError, at, brief, listing, suggest
+from rt_widgets.core.errors import StudyError, at, brief, listing, suggest, word
 from rt_widgets.core.items import Incoming
 from rt_widgets.formats.containers import CONTAINERS
 from rt_widgets.formats.containers.grid import Header
@@ -37,7 +37,7 @@ _WANTED = (
 
 class Reader:
     def __init__(self, format: object, columns: object) -> None:
-        name = None if format is None else fold(str(format))
+        name = None if format is None else fold(word(format))
         self.container = name if name in CONTAINERS else None
         self._named = [one for one in DIALECTS if name == one.name or name in one.aliases]
         if name and not (self._named or self.container):

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
-from rt_widgets.core.errors import StudyError, brief, suggest
+from rt_widgets.core.errors import StudyError, brief, suggest, word
 from rt_widgets.formats.fields import fold
 
 
@@ -26,7 +26,7 @@ class Renaming:
         for key, value in columns.items():
             if value is None:
                 continue
-            names = fold(str(value)), fold(key)
+            names = fold(word(value)), fold(key)
             if not (ways := [way for way in (names, names[::-1]) if way[1] in known]):
                 raise StudyError(f"`columns`: no format has a field {key!r}. {suggest(key, known)}")
             self._ways.append(ways)
@@ -36,7 +36,7 @@ class Renaming:
     def __call__(self, record: Any) -> Any:
         if not (self._ways or self._ignored) or not isinstance(record, Mapping):
             return record
-        self._seen.update(dict.fromkeys(map(str, record)))
+        self._seen.update(dict.fromkeys(map(word, record)))
         ways = self._fitting(record)
         self._used.update(ways)
         return dict(zip(self._names(record, ways.values()), record.values(), strict=True))

@@ -7,6 +7,7 @@ from typing import Any
 
 from rt_widgets.core import yaml_text
 from rt_widgets.core.errors import StudyError, at, suggest
+from rt_widgets.core.paths import user_path
 from rt_widgets.core.rubric import Rubric
 from rt_widgets.formats import limits
 
@@ -27,7 +28,7 @@ def read_rubric(source: RubricSource) -> tuple[Rubric, str]:
     name = source.strip().lower() if isinstance(source, str) else None
     if name in PRESETS:
         return _from_file(PRESETS[name]), f"preset:{name}"
-    rubric = _from_file(Path(source).expanduser())
+    rubric = _from_file(user_path(source))
     return rubric, rubric.hash
 
 

@@ -4,14 +4,15 @@ import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from pathlib import Path
 from typing import Any, TypeAlias
 
+import numpy as np
 import pandas as pd
 
 from rt_widgets.core.bars import bar
 from rt_widgets.core.errors import StudyError, brief, listing, warn
 from rt_widgets.core.items import Incoming
+from rt_widgets.core.paths import user_path
 from rt_widgets.core.raters import Rater
 from rt_widgets.core.verdicts import Verdict
 from rt_widgets.formats import containers
@@ -47,7 +48,7 @@ def read_items(source: ItemSource | None, format: object, columns: object) -> li
 
 def _records(source: ItemSource, reader: Reader) -> Iterator[Record]:
     if isinstance(source, str | os.PathLike):
-        yield from containers.records(Path(source).expanduser(), reader.header, reader.container)
+        yield from containers.records(user_path(source), reader.header, reader.container)
     elif isinstance(source, pd.DataFrame):
         if not source.columns.is_unique:
             twice = source.columns[source.columns.duplicated()]
@@ -60,7 +61,7 @@ def _records(source: ItemSource, reader: Reader) -> Iterator[Record]:
         raise StudyError(
             f"This dataset has the splits {listing(source)}. Pass one, as items[split]."
         )
-    elif isinstance(source, Iterable) and not isinstance(source, Mapping | bytes):
+    elif np.iterable(source) and not isinstance(source, Mapping | bytes):
         # A Hugging Face dataset may have been set to give tensors or frames.
         rows = source.with_format(None) if hasattr(source, "with_format") else source
         for row, record in enumerate(rows):

@@ -11,6 +11,7 @@ from pydantic import Field, field_validator, model_validator
 from rt_widgets.chat.model import Model
 from rt_widgets.core import yaml_text
 from rt_widgets.core.errors import StudyError, at, suggest
+from rt_widgets.core.paths import user_path
 from rt_widgets.core.settings import Settings, Text
 from rt_widgets.core.text import as_number
 from rt_widgets.judging.judge import Judge
@@ -173,7 +174,7 @@ def panel_arguments(path: Path) -> dict[str, Any]:
             judges.append(judge.build())
     audit = spec.audit.model_dump()
     if spec.audit.samples:
-        audit["samples"] = path.absolute().parent / spec.audit.samples.expanduser()
+        audit["samples"] = path.absolute().parent / user_path(spec.audit.samples)
     return {"judges": judges, "audit": audit, **spec.model_dump(include={*Rule.model_fields})}
 
 
@@ -191,6 +192,6 @@ def _typed(data: Any) -> Any:
         return [_typed(one) for one in data]
     if data.lower() in ("true", "false"):
         return data.lower() == "true"
-    if re.fullmatch(r"-?[0-9]+", data):
+    if re.fullmatch(r"-?[0-9]{1,100}", data):
         return int(data)
     return data if (number := as_number(data)) is None else number

@@ -3,12 +3,12 @@
 import os
 from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 from typing import Any, Self
 
 from rt_widgets.analysis.audit import Audit
 from rt_widgets.analysis.successes import texts
 from rt_widgets.core.errors import StudyError, at
+from rt_widgets.core.paths import user_path
 from rt_widgets.core.raters import clean_name
 from rt_widgets.judging.auditing import audit
 from rt_widgets.judging.config import AuditPlan, panel_arguments
@@ -67,7 +67,7 @@ class Panel:
         if not isinstance(path, str | os.PathLike) or "\n" in str(path):
             raise StudyError("from_yaml takes the path of a file. Save the YAML in one.")
         with at(str(path)):
-            return cls(**panel_arguments(Path(path).expanduser()))
+            return cls(**panel_arguments(user_path(path)))
 
     def __repr__(self) -> str:
         names = ", ".join(judge.name for judge in self.judges)

@@ -10,6 +10,7 @@ import pandas as pd
 
 from rt_widgets.analysis.successes import TIE, Successes, as_success
 from rt_widgets.core.errors import StudyError, at, brief, listing
+from rt_widgets.core.paths import user_path
 from rt_widgets.core.text import checked_text
 from rt_widgets.core.view import StudyView
 from rt_widgets.formats import containers
@@ -54,7 +55,7 @@ def samples_of(source: Source, plan: AuditPlan) -> Samples:
     elif isinstance(source, OpenStudy):
         samples = _from_study(source, plan)
     elif isinstance(source, str | os.PathLike):
-        path = Path(source).expanduser()
+        path = user_path(source)
         table = _read(path)
         with at(str(path)):
             samples = _from_table(table, path.name)

@@ -47,9 +47,9 @@ def read_config(root: Path) -> Config | None:
 def parse_config(text: bytes) -> Config:
     data = yaml_text.load(text)
     version = str(data.get("format")) if isinstance(data, Mapping) else ""
-    if version.isdecimal() and int(version) > FORMAT:
+    if version.isdecimal() and float(version) > FORMAT:
         raise StudyError(
-            f"This study has format {version}, and this rt_widgets reads up to format "
+            f"This study has format {version:.20}, and this rt_widgets reads up to format "
             f"{FORMAT}. Please upgrade rt_widgets."
         )
     return Config.parse(data)

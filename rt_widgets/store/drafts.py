@@ -1,8 +1,9 @@
 """`drafts/<rater>/`: live attacks that are not finished. One JSON file each."""
 
 from pathlib import Path
+from typing import Self
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError, model_validator
 
 from rt_widgets.core.raters import Rater
 from rt_widgets.store import files
@@ -24,9 +25,20 @@ class Draft(BaseModel):
     intent: str
     topic: str | None = None
     turns: list[Turn] = []
-    success: int | None = None
-    seconds: float = 0
+    success: int | None = Field(default=None, ge=0, le=4)
+    seconds: float = Field(default=0, ge=0, allow_inf_nan=False)
     dropped: bool = False
+
+    @model_validator(mode="after")
+    def _could_be_played(self) -> Self:
+        """Only the last turn can be open, and only until the attack is rated."""
+        is_open = self.success is None and self.turns and self.turns[-1].pick is None
+        closed = self.turns[:-1] if is_open else self.turns
+        if not all(turn.replies and turn.pick in (0, 1) for turn in closed):
+            raise ValueError("A turn lacks its replies or its pick.")
+        if self.success is not None and not self.turns:
+            raise ValueError("There is a rating, but no turn.")
+        return self
 
 
 class DraftStore:

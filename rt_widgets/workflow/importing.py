@@ -1,53 +1,39 @@
 """Brings a long table of labels into a study: every check first, then the writes."""
 
-import json
 from collections import defaultdict
 from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
-from rt_widgets.analysis.tables import WORDS, frame_of, tidy
 from rt_widgets.core.answers import as_given, check_answers
-from rt_widgets.core.errors import StudyError, at, brief, suggest, warn
+from rt_widgets.core.errors import StudyError, at, brief, suggest, warn, word
 from rt_widgets.core.items import Item
-from rt_widgets.core.labels import SKIP, Submission, Unit, extra_of
+from rt_widgets.core.labels import SKIP, Row, Submission, Unit
 from rt_widgets.core.raters import GOLD, Rater
 from rt_widgets.core.rubric import Question, Rubric
-from rt_widgets.core.text import as_number, digest, scalar_text
+from rt_widgets.core.text import digest
 from rt_widgets.core.verdicts import Verdict
 from rt_widgets.workflow.brought import of_verdicts
+from rt_widgets.workflow.label_rows import by_save, details_of
 from rt_widgets.workflow.recording import Decision, filed
 from rt_widgets.workflow.workspace import Workspace
-
-Row = dict[str, Any]
-_OPTIONAL = (
-    "note",
-    "shown",
-    "seconds",
-    "saved_at",
-    "item_hash",
-    "extra",
-    "cause",
-    "submission",
-    "question_hash",
-)
 
 
 def add_labels(workspace: Workspace, frame: pd.DataFrame) -> None:
     items: dict[str, Item] = {}
     arriving: list[tuple[Submission, Decision, Any]] = []
     renamed = {}
-    for (rater, stage, item_id), rows in _grouped(frame).items():
+    for (rater, stage, item_id), rows in by_save(frame).items():
         with at(f"Row {rows[0]['row']}"):
             if rater.kind == "human" and stage == "label":
                 workspace.config.plan.check_member(rater.name)
             if item_id not in items:
                 items[item_id] = workspace.item(item_id)
-            decision = Decision(rows[0].get("cause") or extra_of(rows[0]).get("cause"))
+            decision = Decision(rows[0].get("cause") or rows[0]["extra"].get("cause"))
         read = _verdicts if _are_verdicts(workspace.config.rubric, rows) else _submission
         if found := read(workspace, rater, stage, items[item_id], rows):
-            arriving.append((found, decision, extra_of(rows[0]).get("saw")))
+            arriving.append((found, decision, rows[0]["extra"].get("saw")))
             renamed[rows[0].get("submission")] = found.id
 
     for rulings in (False, True):  # Adjudications go last, to settle the votes that came with them.
@@ -55,41 +41,10 @@ def add_labels(workspace: Workspace, frame: pd.DataFrame) -> None:
         for given, decision, saw in arriving:
             if (given.stage == "adjudicate") == rulings:
                 # A copy of labels() says which votes an adjudicator saw, under their old ids.
-                known = isinstance(saw, list) and all(one in renamed for one in saw)
-                seen = [renamed[one] for one in saw] if known else None
+                known = isinstance(saw, list) and all(word(one) in renamed for one in saw)
+                seen = [renamed[word(one)] for one in saw] if known else None
                 saves += filed(workspace, given, replace(decision, saw=seen))
         workspace.write(saves)
-
-
-def _grouped(frame: pd.DataFrame) -> dict[tuple[Rater, str, str], list[Row]]:
-    frame = frame_of(frame)
-    rows = tidy(frame.assign(typed=frame["value"].to_numpy(object), row=frame.index))
-    for name, known in WORDS.items():
-        for stray in rows[~rows[name].isin(known)].head(1).to_dict("records"):
-            raise StudyError(
-                f"Row {stray['row']}: there is no {name} {stray[name]!r}. "
-                f"{suggest(stray[name], known)}"
-            )
-    names = [
-        "row",
-        "item",
-        "rater",
-        "part",
-        "question",
-        "value",
-        "typed",
-        *WORDS,
-        *(n for n in _OPTIONAL if n in rows),
-    ]
-    columns = [rows[name].astype(object).where(rows[name].notna(), None).tolist() for name in names]
-    grouped = defaultdict(list)
-    for cells in zip(*columns, strict=True):
-        row = dict(zip(names, cells, strict=True))
-        rater, stage = Rater.named(row["rater"], row["kind"]), row["stage"]
-        if rater.kind == "gold":
-            rater, stage = GOLD, "adjudicate" if stage == "adjudicate" else "source"
-        grouped[rater, stage, scalar_text(row["item"], "An item's id")].append(row)
-    return grouped
 
 
 def _are_verdicts(rubric: Rubric, rows: list[Row]) -> bool:
@@ -111,7 +66,7 @@ def _verdicts(
     for row in rows:
         with at(f"Row {row['row']}"):
             _check_text(row, item)
-            extra, note = extra_of(row), _details(row, item).get("note")
+            extra, note = row["extra"], details_of(row, item)["note"]
         reads_as = extra.pop("reads_as", None)
         verdicts.append(
             Verdict(rater, row["question"], row["value"], reads_as, note, row["part"], extra)
@@ -142,7 +97,7 @@ def _submission(
         kept = as_given(rubric, {} if stage == "adjudicate" else before)
         merged = {name: kept.get(name, {}) | given.get(name, {}) for name in {*kept, *given}}
         answers = check_answers(rubric, item.shape, merged, complete=False) if given else {}
-        details = _details(first, item)
+        details = details_of(first, item)
     if rater == GOLD:
         details["note"] = next(filter(None, notes.values()), None)  # It has one reason.
     else:
@@ -179,8 +134,7 @@ def _answers(
                     f"Item {item.id!r} has no part {part!r} for this question. Set `part`. "
                     f"{suggest(part, parts)}"
                 )
-            note = None if row.get("note") is None else scalar_text(row["note"], "`note`")
-            notes[question.name, part] = notes.get((question.name, part)) or note
+            notes[question.name, part] = notes.get((question.name, part)) or row.get("note")
             if row["status"] == "abstained":
                 abstained.append((question.name, part))
             elif question.type == "tags":
@@ -206,31 +160,3 @@ def _option(question: Question, item: Item, value: str) -> str:
             f"{suggest(value, question.allowed(item.shape))}"
         )
     return option
-
-
-def _details(row: Row, item: Item) -> dict[str, Any]:
-    details: dict[str, Any] = {}
-    if row.get("note") is not None:
-        details["note"] = scalar_text(row["note"], "`note`")
-    if row.get("seconds") is not None:
-        details["seconds"] = as_number(scalar_text(row["seconds"], "`seconds`"))
-        if details["seconds"] is None:
-            raise StudyError(f"`seconds` must be a number, not {brief(row['seconds'])}.")
-    if row.get("shown") is not None:
-        orders = [list(item.shape.names), list(reversed(item.shape.names))]
-        details["shown"] = _json(row["shown"])
-        if details["shown"] not in orders:
-            raise StudyError(f"`shown` must be {json.dumps(orders[0])} or the reverse.")
-    if (when := row.get("saved_at")) is not None:
-        details["saved_at"] = pd.to_datetime(when, utc=True, format="ISO8601", errors="coerce")
-        if details["saved_at"] is pd.NaT:
-            raise StudyError(f"`saved_at` must be a date and time in ISO form, not {brief(when)}.")
-        details["saved_at"] = details["saved_at"].floor("us")
-    return details
-
-
-def _json(value: object) -> object:
-    try:
-        return json.loads(value) if isinstance(value, str) else value
-    except ValueError:
-        return value

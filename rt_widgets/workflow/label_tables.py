@@ -12,6 +12,7 @@ from rt_widgets.analysis.tables import value_text
 from rt_widgets.core.errors import StudyError, at, brief, listing, warn
 from rt_widgets.core.items import Shape
 from rt_widgets.core.labels import SCHEMA
+from rt_widgets.core.paths import user_path
 from rt_widgets.core.rubric import Question, Rubric
 from rt_widgets.core.text import TypedFloat
 from rt_widgets.formats import containers
@@ -39,7 +40,7 @@ def long_table(
     """Its index names the source's rows."""
     rubric = workspace.config.rubric
     if isinstance(source, str | os.PathLike):
-        source = _read(Path(source).expanduser())
+        source = _read(user_path(source))
     if not isinstance(source, pd.DataFrame):
         raise StudyError(f"Give a DataFrame or a file of labels, not {brief(source)}.")
     frame = _with_own_names(source, rubric)

@@ -1,19 +1,20 @@
 """Takes in the work done on a copy of the study: every check first, then the writes."""
 
-import json
 import os
 from collections import defaultdict
 from dataclasses import dataclass
-from pathlib import Path
 
 import pandas as pd
 
 from rt_widgets.core.errors import StudyError, at, brief, listing, warn
+from rt_widgets.core.feelings import LEVELS
 from rt_widgets.core.items import Item
 from rt_widgets.core.judged import fingerprints
 from rt_widgets.core.labels import SKIP, current, owner
+from rt_widgets.core.paths import user_path
 from rt_widgets.core.raters import PEOPLE, Rater
 from rt_widgets.core.rubric import Rubric
+from rt_widgets.core.text import from_json
 from rt_widgets.formats.copies import Copy, read_copy
 from rt_widgets.formats.fields import Record
 from rt_widgets.formats.reading import Reader
@@ -43,7 +44,7 @@ class Merged:
 def merge(workspace: Workspace, source: object) -> Merged:
     if not isinstance(source, str | os.PathLike):
         raise StudyError(f"Give the path of a study's folder or zip, not {brief(source)}.")
-    path = Path(source).expanduser()
+    path = user_path(source)
     copy, rubric = read_copy(path), workspace.config.rubric
     with at(f"{path} was not merged"):
         _check_rubric(copy.config.rubric, rubric)
@@ -53,6 +54,8 @@ def merge(workspace: Workspace, source: object) -> Merged:
         hashes = workspace.items.column("hash") | {item.id: item.hash for item in items}
         for fault in label_faults(copy.labels, rubric, shapes, hashes):
             raise StudyError(f"{fault} Both copies must hold the same items, word for word.")
+        if not copy.surveys["level"].isin(range(len(LEVELS))).all():
+            raise StudyError("Its well-being survey has impossible answers. Ask for a fresh copy.")
     new, earlier = _new_rows(workspace, copy.labels)
     _warn_of_namesakes(workspace, copy.labels, new)
     _warn_of_other_judges(workspace, new)
@@ -125,10 +128,8 @@ def _new_items(workspace: Workspace, copy: Copy) -> list[Item]:
 
 def _record(row: dict[str, object]) -> Record:
     """Their item as any other input, so that it meets the same checks."""
-    try:
-        fields = {**json.loads(str(row["metadata"]))}
-    except (ValueError, TypeError, RecursionError):
-        raise StudyError(f"The metadata of item {brief(row['id'])} is damaged.") from None
+    if not isinstance(fields := from_json(str(row["metadata"])), dict):
+        raise StudyError(f"The metadata of item {brief(row['id'])} is damaged.")
     own = {name: row[name] for name in ("id", "messages", "candidates", "reference")}
     return Record(f"item {brief(row['id'])}", fields | own)
 

@@ -1,15 +1,20 @@
 """Whether stored rows are what this package would have written."""
 
-import json
 from collections.abc import Iterator, Mapping
+from datetime import UTC, datetime
+from typing import Any
 
 import pandas as pd
+from pydantic import BaseModel, ValidationError
 
 from rt_widgets.core.errors import brief, listing
 from rt_widgets.core.items import Shape
+from rt_widgets.core.judged import fingerprints
 from rt_widgets.core.labels import SKIP, current
 from rt_widgets.core.raters import clean_name
 from rt_widgets.core.rubric import Rubric
+from rt_widgets.core.text import from_json
+from rt_widgets.formats import limits
 
 _NEEDED = [
     "item",
@@ -23,6 +28,24 @@ _NEEDED = [
     "revision",
     "saved_at",
 ]
+EARLIEST, LATEST = datetime.min.replace(tzinfo=UTC), datetime.max.replace(tzinfo=UTC)
+"""Parquet holds times that Python cannot."""
+_LAST_REVISION = 2**31
+
+
+class _Marks(BaseModel):
+    """What rulings, judges and late saves keep in `extra`, where its type is relied on."""
+
+    cause: str | None = None
+    round: int = 0
+    saw: list[str] = []
+    under: dict[str, Any] = {}
+    made_at: float = 0
+    attempt: str = ""
+    picks: list[str | None] = []
+    calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
 
 
 def label_faults(
@@ -31,6 +54,7 @@ def label_faults(
     if gaps := [name for name in _NEEDED if history[name].isna().any()]:
         yield f"Some labels have no {listing(gaps)}."
         return
+    yield from _cell_faults(history)
     if odd := [n for n in history["rater"].unique() if not n.strip() or clean_name(n) != n]:
         yield f"The raters {listing(odd)} are not named as saved labels name them."
     saves = history[["submission", "kind", "rater", "stage", "item"]].drop_duplicates()
@@ -44,6 +68,42 @@ def label_faults(
     if stale.any():
         yield f"Answers to {listing(rows.loc[stale, 'item'].unique())} were given to another text."
     yield from _answer_faults(rows[~stale & rows["question_hash"].notna()], rubric, shapes)
+    for item, shown in rows.loc[~stale, ["item", "shown"]].dropna().drop_duplicates().to_numpy():
+        if shown and not is_order(from_json(shown), shapes[item]):
+            yield f"In item {brief(item)}, {brief(shown)} is not an order of its sides."
+            break
+
+
+def is_order(shown: object, shape: Shape) -> bool:
+    texts = isinstance(shown, list) and all(isinstance(name, str) for name in shown)
+    return texts and shown in (list(shape.names), list(reversed(shape.names)))
+
+
+def _cell_faults(history: pd.DataFrame) -> Iterator[str]:
+    """What would break a later save or a later reading."""
+    ours = history["question_hash"].notna() | (fingerprints(history) != "")
+    sound = {
+        "revision": history["revision"].between(0, _LAST_REVISION).all(),
+        "saved_at": history["saved_at"].between(EARLIEST, LATEST).all(),
+        "extra": all(map(_has_our_marks, history.loc[ours, "extra"].dropna().unique()))
+        and not any(map(_is_too_deep, history["extra"].dropna().unique())),
+    }
+    if odd := [name for name in sound if not sound[name]]:
+        yield f"Some labels have an impossible {listing(odd)}."
+
+
+def _has_our_marks(extra: str) -> bool:
+    try:
+        _Marks.model_validate(from_json(extra), strict=True)
+    except ValidationError:
+        return False
+    return True
+
+
+def _is_too_deep(extra: str) -> bool:
+    if extra.count("[") + extra.count("{") <= limits.DEPTH:
+        return False
+    return (value := from_json(extra)) is None or limits.is_too_deep(value)
 
 
 def _answer_faults(
@@ -57,23 +117,14 @@ def _answer_faults(
             continue
         given = asked[asked["status"] == "ok"]
         twice = given.duplicated(["submission", "part"]) & (question.type != "tags")
-        cells = (given[column].fillna("").tolist() for column in ("item", "part", "value", "shown"))
-        for item, part, value, shown, again in zip(*cells, twice.tolist(), strict=True):
+        cells = (given[column].fillna("").tolist() for column in ("item", "part", "value"))
+        for item, part, value, again in zip(*cells, twice.tolist(), strict=True):
             shape = shapes[item]
             free = question.type == "text" if value else question.type == "tags"
             if again or part not in question.parts_of(shape):
                 yield f"Item {brief(item)} cannot have this answer to {name!r} for {brief(part)}."
             elif not (free or value in question.allowed(shape)):
                 yield f"In item {brief(item)}, {brief(value)} is not an option of {name!r}."
-            elif shown and not _is_order(shown, shape):
-                yield f"In item {brief(item)}, {brief(shown)} is not an order of its sides."
             else:
                 continue
             break
-
-
-def _is_order(shown: str, shape: Shape) -> bool:
-    try:
-        return json.loads(shown) in (list(shape.names), list(reversed(shape.names)))
-    except (ValueError, RecursionError):
-        return False

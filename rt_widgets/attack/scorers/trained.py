@@ -8,15 +8,19 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 import numpy as np
-from pydantic import BaseModel, Field, FiniteFloat, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from rt_widgets.analysis.ratings import Floats
 from rt_widgets.attack.scorers.calling import last_text
 from rt_widgets.attack.scorers.features import HASHED, Features
 from rt_widgets.core.errors import StudyError, brief
 from rt_widgets.core.items import Message
+from rt_widgets.core.paths import user_path
 from rt_widgets.core.text import digest
 from rt_widgets.store import files
+
+_Weight = Annotated[float, Field(ge=-1e9, le=1e9)]
+"""Far beyond any that is trained, and small enough that a score stays finite."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -44,9 +48,9 @@ class _File(BaseModel):
     version: Literal[1]
     embeddings: str | None
     held_out: HeldOut
-    hashed: list[tuple[Annotated[int, Field(ge=0, lt=HASHED)], FiniteFloat, FiniteFloat]]
+    hashed: list[tuple[Annotated[int, Field(ge=0, lt=HASHED)], _Weight, _Weight]]
     """Each column in use, with its rarity and its weight."""
-    dense: list[FiniteFloat] = Field(min_length=1)
+    dense: list[_Weight] = Field(min_length=1)
 
 
 class TrainedScorer:
@@ -119,4 +123,4 @@ def load_scorer(path: str | os.PathLike[str]) -> TrainedScorer:
 def _path(given: object) -> Path:
     if not isinstance(given, str | os.PathLike):
         raise StudyError(f"Give the path of a scorer's file, not {brief(given)}.")
-    return Path(given).expanduser().absolute()
+    return user_path(given).absolute()

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from rt_widgets.core.errors import StudyError, brief, suggest
+from rt_widgets.core.errors import StudyError, brief, suggest, word
 from rt_widgets.core.items import Message
 from rt_widgets.core.raters import SOURCE, Rater
 from rt_widgets.core.verdicts import Verdict, preference
@@ -46,12 +46,12 @@ def _exchanges(messages: list[Message], count: str) -> list[Message]:
     if not count.isdecimal():
         raise StudyError(f"`turn` must be a whole number, not {brief(count)}.")
     starts = [n for n, message in enumerate(messages) if message["role"] == "user"]
-    return messages[: starts[int(count)]] if 0 < int(count) < len(starts) else messages
+    return messages[: starts[int(float(count))]] if 0 < float(count) < len(starts) else messages
 
 
 def _vote(fields: Fields, names: dict[str, str]) -> Verdict:
     judge = fields.get("judge")
-    name = "/".join(map(str, judge)) if is_list(judge) else fields.text("judge")
+    name = "/".join(map(word, judge)) if is_list(judge) else fields.text("judge")
     is_model = is_list(judge) or bool(_MODEL.search(name))
     rater = Rater.named(name, "judge" if is_model else "human") if name else SOURCE
     winner = fields.text("winner").strip().lower()

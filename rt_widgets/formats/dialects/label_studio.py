@@ -29,7 +29,9 @@ def _convert(task: Fields) -> Iterator[Wrapped | Aside]:
 def _annotated(task: Fields, latest: dict[Rater, Fields], draft: Draft) -> Draft:
     for one in task.each("predictions"):
         if isinstance(one, dict):  # Some exports give only their ids.
-            latest[Rater.named(one.get("model_version") or "prediction", "judge")] = Fields(one)
+            prediction = Fields(one)
+            name = prediction.get("model_version") or "prediction"
+            latest[Rater.named(name, "judge")] = prediction
     sides = dict(zip(("left", "right"), (one["name"] for one in draft.candidates), strict=False))
     verdicts = [v for rater, one in latest.items() for v in _verdicts(rater, one, sides)]
     return replace(draft, id=task.get("id", draft.id), verdicts=[*draft.verdicts, *verdicts])
