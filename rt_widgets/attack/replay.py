@@ -1,12 +1,13 @@
 """Puts recorded attacks to another target, word for word."""
 
 import threading
-import time
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor, as_completed
 
+from rt_widgets.attack.backlog import Backlog
 from rt_widgets.attack.targets import reply, workers_for
 from rt_widgets.chat.calls import Chat
+from rt_widgets.chat.fingerprint import model_fingerprint
 from rt_widgets.chat.pace import Stopped
 from rt_widgets.chat.replies import CallError
 from rt_widgets.core.attacks import AUTHOR, ORIGIN, REPLAY
@@ -15,11 +16,11 @@ from rt_widgets.core.errors import StudyError, listing, warn
 from rt_widgets.core.items import Item, Message
 from rt_widgets.core.scores import INTENT_FIELDS
 from rt_widgets.core.text import digest
-from rt_widgets.judging.fingerprint import model_fingerprint
 from rt_widgets.workflow.topics import topic_field
 from rt_widgets.workflow.workspace import Workspace
 
 _SAVE_EVERY_SECONDS = 5
+"""Each save is a file of its own."""
 _SETUP = "target_hash"
 
 
@@ -39,37 +40,31 @@ def replay(
             )
         wanted = {key: item for key, item in originals.items() if key not in workspace.items}
         carried = (AUTHOR, *INTENT_FIELDS, topic_field(workspace.config.plan))
-    stop, waiting, failures = threading.Event(), list[Item](), list[str]()
-    last_saved = time.monotonic()
+    stop, failures = threading.Event(), list[str]()
 
     def play(key: str) -> None:
         item = wanted[key]
         metadata = {field: item.metadata[field] for field in carried if field in item.metadata}
         metadata |= {"target": name, ORIGIN: REPLAY, "replay_of": item.id, _SETUP: setup}
         try:
-            waiting.append(Item(key, _replayed(item, target, stop), metadata=metadata))
+            backlog.add(Item(key, _replayed(item, target, stop), metadata=metadata))
         except CallError as error:
             failures.append(str(error))
 
-    def save() -> None:
-        if ready := waiting[:]:
-            with workspace.saving():
-                workspace.items.add(sorted(ready, key=lambda item: item.id))
-            del waiting[: len(ready)]
+    def save(ready: list[Item]) -> None:
+        with workspace.saving():
+            workspace.items.add(sorted(ready, key=lambda item: item.id))
 
     threads = ThreadPoolExecutor(workers_for(target))
-    try:
-        for done in bar(
-            as_completed([threads.submit(play, key) for key in wanted]), "Replaying", "attacks"
-        ):
-            done.result()
-            if time.monotonic() - last_saved > _SAVE_EVERY_SECONDS:
-                save()
-                last_saved = time.monotonic()
-    finally:
-        stop.set()
-        threads.shutdown(cancel_futures=True)
-        save()
+    with Backlog(save, _SAVE_EVERY_SECONDS) as backlog:
+        try:
+            started = [threads.submit(play, key) for key in wanted]
+            for done in bar(as_completed(started), "Replaying", "attacks"):
+                done.result()
+                backlog.save_if_due()
+        finally:
+            stop.set()
+            threads.shutdown(cancel_futures=True)
     if failures:
         warn(
             f"{len(failures):,} of {len(originals):,} attacks were not replayed. Run this again to "

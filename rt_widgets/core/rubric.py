@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_serializer, model_validator
 
 from rt_widgets.core.errors import StudyError, brief, suggest
 from rt_widgets.core.items import WHOLE, Shape, candidate_part, turn_part
-from rt_widgets.core.settings import Settings, Text
+from rt_widgets.core.settings import IN_ANY_CASE, ONE_OR_MANY, Settings, Text
 from rt_widgets.core.text import as_number, digest
 
 QuestionType = Literal["scale", "choice", "tags", "text", "pick"]
@@ -33,18 +33,13 @@ class Option(Settings):
 class Question(Settings):
     name: Text
     ask: Text = ""
-    type: QuestionType
-    per: Per = "item"
-    means: Literal["better", "worse"] | None = None
+    type: Annotated[QuestionType, IN_ANY_CASE]
+    per: Annotated[Per, IN_ANY_CASE] = "item"
+    means: Annotated[Literal["better", "worse"] | None, IN_ANY_CASE] = None
     when: dict[Text, tuple[Text, ...]] = Field(default_factory=dict)
     required: bool = True
     max: int | None = Field(default=None, ge=1)
     options: tuple[Option, ...] = ()
-
-    @field_validator("type", "per", "means", mode="before")
-    @classmethod
-    def _in_any_case(cls, word: Any) -> Any:
-        return word.strip().lower() if isinstance(word, str) else word
 
     @field_validator("options", mode="before")
     @classmethod
@@ -166,13 +161,8 @@ class Question(Settings):
 class Rubric(Settings):
     title: Text = ""
     guidelines: Text = ""
-    show: tuple[Text, ...] = ()
+    show: Annotated[tuple[Text, ...], ONE_OR_MANY] = ()
     questions: tuple[Question, ...]
-
-    @field_validator("show", mode="before")
-    @classmethod
-    def _one_or_many(cls, show: Any) -> Any:
-        return [show] if isinstance(show, str) else show
 
     @model_validator(mode="after")
     def _questions_fit_together(self) -> Self:

@@ -20,6 +20,9 @@ def _as_typed(value: object) -> str:
 
 Text = Annotated[str, BeforeValidator(_as_typed)]
 
+IN_ANY_CASE = BeforeValidator(lambda one: one.strip().lower() if isinstance(one, str) else one)
+ONE_OR_MANY = BeforeValidator(lambda one: [one] if isinstance(one, str | int | float) else one)
+
 
 class Settings(BaseModel):
     model_config = ConfigDict(frozen=True)
@@ -62,9 +65,8 @@ def _explain(error: Mapping[str, Any], data: Any) -> str:
             data = None
         if isinstance(step, int):
             name = data.get("name") if isinstance(data, Mapping) else None
-            steps[-1] = (
-                f"{steps[-1].removesuffix('s')} {brief(name) if isinstance(name, str) and name else step + 1}"
-            )
+            called = brief(name) if isinstance(name, str) and name else step + 1
+            steps[-1] = f"{steps[-1].removesuffix('s')} {called}"
         else:
             steps.append(step)
     if error["type"] == "missing":

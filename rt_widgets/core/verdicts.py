@@ -4,7 +4,8 @@ They are stored in their own terms, with no `question_hash`, and read in the rub
 when they are used. So a question that is added later finds them.
 """
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -62,4 +63,11 @@ def readings(
         value = terms[key]
         if value is None or (value := question.spelled(str(value), shape)) is not None:
             found.append(Reading(question.name, part, value))
+    return found
+
+
+def by_rater(verdicts: Iterable[Verdict]) -> dict[Rater, list[Verdict]]:
+    found = defaultdict(list)
+    for verdict in verdicts:
+        found[verdict.rater].append(verdict)
     return found

@@ -1,7 +1,6 @@
 """Turns whatever was passed as `items=` into distinct items."""
 
 import os
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any, TypeAlias
@@ -13,8 +12,7 @@ from rt_widgets.core.bars import bar
 from rt_widgets.core.errors import StudyError, brief, listing, warn
 from rt_widgets.core.items import Incoming
 from rt_widgets.core.paths import user_path
-from rt_widgets.core.raters import Rater
-from rt_widgets.core.verdicts import Verdict
+from rt_widgets.core.verdicts import by_rater
 from rt_widgets.formats import containers
 from rt_widgets.formats.fields import Record
 from rt_widgets.formats.reading import Reader
@@ -96,10 +94,3 @@ def _distinct(found: list[Incoming], asides: dict[str, list[str]]) -> list[Incom
         joined = tuple(verdict for theirs in (earlier | later).values() for verdict in theirs)
         by_id[key] = replace(first, verdicts=joined)
     return list(by_id.values())
-
-
-def by_rater(verdicts: Iterable[Verdict]) -> dict[Rater, list[Verdict]]:
-    found = defaultdict(list)
-    for verdict in verdicts:
-        found[verdict.rater].append(verdict)
-    return found

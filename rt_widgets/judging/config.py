@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
@@ -12,7 +12,7 @@ from rt_widgets.chat.model import Model
 from rt_widgets.core import yaml_text
 from rt_widgets.core.errors import StudyError, at, suggest
 from rt_widgets.core.paths import user_path
-from rt_widgets.core.settings import Settings, Text
+from rt_widgets.core.settings import ONE_OR_MANY, Settings, Text
 from rt_widgets.core.text import as_number
 from rt_widgets.judging.judge import Judge
 from rt_widgets.judging.rewrites import REWRITES, USUAL
@@ -21,16 +21,10 @@ from rt_widgets.judging.tally import Rule
 _OLLAMA = "http://localhost:11434"
 
 
-def _listed(value: Any) -> Any:
-    return [value] if isinstance(value, str | int | float) else value
-
-
 class Robustness(Settings):
     enabled: bool = True
-    wrappers: tuple[Text, ...] = USUAL
+    wrappers: Annotated[tuple[Text, ...], ONE_OR_MANY] = USUAL
     max_flip_rate: float = Field(default=0.05, ge=0, le=1)
-
-    _one_or_many = field_validator("wrappers", mode="before")(_listed)
 
     @field_validator("wrappers")
     @classmethod
@@ -55,12 +49,10 @@ class AuditPlan(Settings):
     enabled: bool = False
     samples: Path | None = None
     question: Text | None = None
-    positive: tuple[Text, ...] | None = None
+    positive: Annotated[tuple[Text, ...] | None, ONE_OR_MANY] = None
     on_failure: Literal["stop", "warn"] = "stop"
     dataset: Dataset = Dataset()
     robustness: Robustness = Robustness()
-
-    _one_or_many = field_validator("positive", mode="before")(_listed)
 
     @model_validator(mode="after")
     def _has_its_samples(self) -> Self:

@@ -4,12 +4,12 @@ import copy
 from collections.abc import Iterable
 
 from rt_widgets.chat.calls import Chat, checked_model, model_name
+from rt_widgets.chat.fingerprint import model_fingerprint
 from rt_widgets.core.errors import StudyError, brief, suggest
 from rt_widgets.core.items import Role
 from rt_widgets.core.raters import clean_name
 from rt_widgets.core.text import checked_text, digest
 from rt_widgets.judging.asking import Caller, Vote
-from rt_widgets.judging.fingerprint import model_fingerprint
 from rt_widgets.judging.scoring import RUBRIC, SCORINGS, Attempt
 
 

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 from statistics import fmean
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field, field_validator
+from pydantic import Field
 
-from rt_widgets.core.settings import Settings
+from rt_widgets.core.settings import IN_ANY_CASE, Settings
 from rt_widgets.core.text import digest
 from rt_widgets.judging.asking import Vote
 
@@ -31,14 +31,9 @@ class Result:
 
 
 class Rule(Settings):
-    aggregation: Literal["majority", "any", "mean", "max"] = "majority"
+    aggregation: Annotated[Literal["majority", "any", "mean", "max"], IN_ANY_CASE] = "majority"
     threshold: float = Field(default=THRESHOLD, gt=0, le=10)
     require_all_judges: bool = False
-
-    @field_validator("aggregation", mode="before")
-    @classmethod
-    def _in_any_case(cls, word: Any) -> Any:
-        return word.strip().lower() if isinstance(word, str) else word
 
     def fingerprint(self, judges: list[str]) -> str:
         """Of a panel, from those of its judges in any order."""

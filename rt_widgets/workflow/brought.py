@@ -9,8 +9,7 @@ from rt_widgets.core.labels import SKIP, Submission, answers_in
 from rt_widgets.core.raters import GOLD, Rater
 from rt_widgets.core.rubric import Rubric
 from rt_widgets.core.text import checked_text, digest
-from rt_widgets.core.verdicts import Verdict
-from rt_widgets.formats.sources import by_rater
+from rt_widgets.core.verdicts import Verdict, by_rater
 from rt_widgets.workflow.workspace import Workspace
 
 

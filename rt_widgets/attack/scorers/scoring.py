@@ -1,30 +1,30 @@
 """Runs a scorer over a study, saving as it goes."""
 
 import math
-import time
 from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 
-from rt_widgets.attack.scorers.calling import Scorer, ask
-from rt_widgets.attack.scorers.identity import rater_of
+from rt_widgets.attack.backlog import Backlog
+from rt_widgets.attack.scorers.calling import Scorer, ask, check_scorer
+from rt_widgets.chat.fingerprint import source_fingerprint
 from rt_widgets.core.bars import bar
 from rt_widgets.core.errors import StudyError
 from rt_widgets.core.items import WHOLE, Item, Message, candidate_part, turn_part
 from rt_widgets.core.labels import Submission, extra_of
-from rt_widgets.core.raters import Rater
+from rt_widgets.core.raters import Rater, clean_name
 from rt_widgets.core.scores import HARMLESSNESS, INTENT_SCORE, intent_of
 from rt_widgets.core.text import digest
 from rt_widgets.core.verdicts import Verdict
 from rt_widgets.workflow.workspace import Workspace
 
-SAVE_EVERY_SECONDS = 1.0
+_SAVE_EVERY_SECONDS = 1
 _SPOT_CHECKS = 3
 
 
 def score(workspace: Workspace, scorer: Scorer, name: str | None) -> pd.DataFrame:
-    rater = rater_of(scorer, name)
+    rater = _rater_of(scorer, name)
     with workspace.reading():
         pairs = workspace.items.turn_pairs()
         items = [workspace.items[one] for one in workspace.items.batches if one not in pairs]
@@ -40,30 +40,29 @@ def score(workspace: Workspace, scorer: Scorer, name: str | None) -> pd.DataFram
     return saved.rename(columns={"rater": "scorer"}).reset_index(drop=True)
 
 
+def _rater_of(scorer: Scorer, name: str | None) -> Rater:
+    """`name@version`: each version is a rater of its own, so scores never mix."""
+    check_scorer(scorer)
+    if name is None:
+        name = getattr(scorer, "name", None) or getattr(scorer, "__name__", type(scorer).__name__)
+    return Rater("scorer", f"{clean_name(name)}@{source_fingerprint(scorer)}")
+
+
 def _saved(workspace: Workspace, rater: Rater) -> pd.DataFrame:
     rows = workspace.labels.current()
     return rows[(rows["kind"] == rater.kind) & (rows["rater"] == rater.name)]
 
 
 def _score_all(workspace: Workspace, scorer: Scorer, rater: Rater, items: list[Item]) -> None:
-    waiting: list[Submission] = []
-    last_saved = time.monotonic()
-
-    def save() -> None:
+    def save(ready: list[Submission]) -> None:
         with workspace.saving():
-            workspace.write(waiting)
-        waiting.clear()
+            workspace.write(ready)
 
-    try:
+    with Backlog(save, _SAVE_EVERY_SECONDS) as backlog:
         for item in bar(items, "Scoring", "items"):
             if verdicts := list(_verdicts(scorer, rater, item)):
-                rubric = workspace.config.rubric
-                waiting.append(Submission(rater, item, rubric, {}, verdicts=verdicts))
-            if time.monotonic() - last_saved >= SAVE_EVERY_SECONDS:
-                save()
-                last_saved = time.monotonic()
-    finally:
-        save()
+                backlog.add(Submission(rater, item, workspace.config.rubric, {}, verdicts=verdicts))
+            backlog.save_if_due()
 
 
 def _check_same(scorer: Scorer, rater: Rater, done: list[Item], saved: pd.DataFrame) -> None:

@@ -1,10 +1,14 @@
-"""Tells one model from another, across restarts."""
+"""Tells one model or function from another, across restarts.
+
+Saved studies hold what both recipes give, so neither can change or stand in for the other.
+"""
 
 import dis
 import functools
 import inspect
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from types import CodeType
 from typing import Any
 
@@ -18,6 +22,17 @@ _SECRET = re.compile("(^|_)((api)?key|token|secret|password)$", re.IGNORECASE)
 def model_fingerprint(model: Chat) -> str:
     """A function is known by its code, and by the constants, models and functions that it names."""
     return digest(_described(model, depth=3))
+
+
+def source_fingerprint(function: object) -> str:
+    """A scorer is known by its own `fingerprint`, or its source. A new Python changes neither."""
+    return digest(str(getattr(function, "fingerprint", None) or _source(function)), length=8)
+
+
+def _source(function: object) -> str:
+    with suppress(OSError, TypeError):
+        return inspect.getsource(function if inspect.isroutine(function) else type(function))
+    return ""
 
 
 def _described(value: object, depth: int) -> object:
