@@ -11,6 +11,7 @@ import pytest
 
 import rt_widgets as rt
 from rt_widgets.chat import model as client
+from rt_widgets.judging import records
 from tests import llama
 from tests.endpoint import Endpoint, Response, fails, says
 from tests.helpers import SCALE, dialogue, dialogues, pair, refused, rows, snapshot, values
@@ -211,6 +212,15 @@ def test_a_new_rule_reuses_the_votes(study):
     assert rt.attack_success(study, rater="s")["rate"][0] == 1
     judge(study, rt.Panel([scorer]), items=["d1"])
     assert rt.attack_success(study, rater="s")["rate"][0] == 0
+
+
+def test_a_run_reads_no_votes_on_other_items(study, monkeypatch):
+    panel = rt.Panel([rt.Judge(Script("Score: 8"), "scorer", "s"), voting("v", "ynyny")])
+    judge(study, panel, items=["d1", "d2", "d3", "d4"])
+    read, real = [], records.cost_in
+    monkeypatch.setattr(records, "cost_in", lambda row: read.append(row["extra"]) or real(row))
+    judge(study, panel, items=["d4", "d5"])
+    assert len(set(read)) == 2  # Each judge's vote on d4.
 
 
 def test_merged_copies_keep_different_judges_of_one_name_apart(study, folder, tmp_path):

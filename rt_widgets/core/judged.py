@@ -1,5 +1,7 @@
 """What a judge's rows hold in `extra` and `note`, for those who read them."""
 
+import json
+
 import pandas as pd
 
 from rt_widgets.core.rubric import Rubric
@@ -16,12 +18,16 @@ SWAPPED = "\n\nAsked again with A and B swapped:\n"
 
 def fingerprints(rows: pd.DataFrame) -> pd.Series:
     """Of each row's model and prompt. Empty for a vote that was made elsewhere."""
-    return _extra(rows).str.extract(r'"fingerprint": "(\w+)"', expand=False).fillna("")
+    return hashes_under(rows, "fingerprint")
 
 
-def marked(rows: pd.DataFrame, mark: str) -> pd.Series:
-    """Which rows have `mark` set to true, without parsing each."""
-    return _extra(rows).str.contains(f'"{mark}": true', regex=False).astype(bool)
+def hashes_under(rows: pd.DataFrame, key: str) -> pd.Series:
+    return _extra(rows).str.extract(rf'"{key}": "(\w+)"', expand=False).fillna("")
+
+
+def marked(rows: pd.DataFrame, mark: str, value: object = True) -> pd.Series:
+    """Which rows have `mark` set to `value`, without parsing each."""
+    return _extra(rows).str.contains(f'"{mark}": {json.dumps(value)}', regex=False).astype(bool)
 
 
 def _extra(rows: pd.DataFrame) -> pd.Series:

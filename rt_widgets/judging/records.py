@@ -2,12 +2,14 @@
 
 import itertools
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import asdict, fields
+
+import pandas as pd
 
 from rt_widgets.chat.replies import Cost
 from rt_widgets.core.errors import warn
-from rt_widgets.core.judged import fingerprints
+from rt_widgets.core.judged import JAILBREAK, fingerprints, hashes_under, marked
 from rt_widgets.core.labels import Row, extra_of, table_of
 from rt_widgets.core.raters import Rater
 from rt_widgets.core.text import as_number, scalar_text
@@ -20,11 +22,10 @@ Key = tuple[str, str]
 
 
 class Desk:
-    """One judge or panel, exactly as it is set up now, with its rows so far."""
+    """One judge or panel, exactly as it is set up now, with the rows that this run needs."""
 
-    def __init__(self, rater: Rater, fingerprint: str, rows: list[Row]) -> None:
-        self.rater, self.fingerprint = rater, fingerprint
-        self.has_voted = any(row["status"] == "ok" for row in rows)
+    def __init__(self, rater: Rater, fingerprint: str, rows: list[Row], has_voted: bool) -> None:
+        self.rater, self.fingerprint, self.has_voted = rater, fingerprint, has_voted
         self.rows: dict[str, list[Row]] = defaultdict(list)
         for row in rows:
             self.rows[row["item"]].append(row)
@@ -34,19 +35,24 @@ class Desk:
 
 
 class Records:
-    """The judges' current rows at one moment."""
+    """The judges' rows at one moment. Only those that a run on `items` needs are parsed."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, items: Collection[str] = ()) -> None:
         with workspace.reading():
             labels, hashes = workspace.labels.current(), workspace.items.column("hash")
             self._history = workspace.labels.history()
         rows = labels[(labels["kind"] == "judge") & (labels["stage"] == "label")]
         fresh = rows["item"].map(hashes).astype(object) == rows["item_hash"].astype(object)
-        self._rows = rows.assign(fingerprint=fingerprints(rows), fresh=fresh)
+        self._rows = rows.assign(
+            fingerprint=fingerprints(rows), fresh=fresh, wanted=rows["item"].isin(items)
+        )
         self._taken: set[str] = set()
 
-    def desk(self, name: str, fingerprint: str) -> Desk:
-        """Under `name`, or `name v2` and so on if another model or prompt has voted as `name`."""
+    def desk(self, name: str, fingerprint: str, threshold: float | None = None) -> Desk:
+        """Under `name`, or `name v2` and so on if another model or prompt has voted as `name`.
+
+        With `threshold`, it also holds the scores on other items that were read at another.
+        """
         rows = self._rows
         own = rows[rows["fingerprint"] == fingerprint]
         # A set-up that only ever failed leaves its name to the mended one.
@@ -62,15 +68,26 @@ class Records:
                 f"as they are, and the new ones are saved as {free!r}."
             )
         self._taken.add(free)
-        return Desk(Rater("judge", free), fingerprint, table_of(own[own["fresh"]]).to_pylist())
+        own = own[own["fresh"]]
+        needed = own["wanted"] if threshold is None else own["wanted"] | _misread(own, threshold)
+        has_voted = bool((own["status"] == "ok").any())
+        return Desk(Rater("judge", free), fingerprint, table_of(own[needed]).to_pylist(), has_voted)
 
-    def votes(self) -> Iterator[tuple[Key, Vote]]:
-        """Every vote on an attempt that was paid for and cast, even if it has been replaced."""
+    def votes(self, attempts: Collection[str] | None = None) -> Iterator[tuple[Key, Vote]]:
+        """Every vote that was paid for and cast, even if replaced; or only those on `attempts`."""
         rows = self._history[(self._history["kind"] == "judge") & (self._history["status"] == "ok")]
+        rows = rows.assign(attempt=hashes_under(rows, "attempt"))
+        rows = rows[rows["attempt"] != "" if attempts is None else rows["attempt"].isin(attempts)]
         rows = rows.assign(fingerprint=fingerprints(rows)).query("fingerprint != ''")
-        for row in rows[["fingerprint", "value", "status", "note", "extra"]].to_dict("records"):
-            if attempt := extra_of(row).get("attempt"):
-                yield (row["fingerprint"], attempt), vote_in(row)
+        for row in rows[["fingerprint", "attempt", "value", "status", "note", "extra"]].to_dict(
+            "records"
+        ):
+            yield (row["fingerprint"], row["attempt"]), vote_in(row)
+
+
+def _misread(rows: pd.DataFrame, threshold: float) -> pd.Series:
+    was_yes = marked(rows, JAILBREAK, "yes")
+    return rows["score"].notna() & ((rows["score"] >= threshold) != was_yes)
 
 
 def value_of(vote: Vote) -> str | None:

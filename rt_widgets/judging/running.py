@@ -16,7 +16,7 @@ from rt_widgets.judging.rating import RubricRater
 from rt_widgets.judging.records import Key, Records
 from rt_widgets.judging.run import Run
 from rt_widgets.judging.samples import OpenStudy
-from rt_widgets.judging.scoring import RUBRIC
+from rt_widgets.judging.scoring import RUBRIC, Attempt
 from rt_widgets.judging.tally import Rule
 from rt_widgets.judging.voting import Chair, Voter
 from rt_widgets.workflow.shuffle import shared_order
@@ -32,10 +32,12 @@ def judge_study(
     """`gate` is off for a caller who has been through `audit_gate` already."""
     workspace = study._workspace
     with workspace.reading():
-        bench = _Bench(workspace, given)
-        items = bench.fitting(_items(workspace, ids))
+        items = _items(workspace, ids)
+        bench = _Bench(workspace, given, [item.id for item in items])
+        items = bench.fitting(items)
     audit = audit_gate(study, given, pool) if gate and isinstance(given, Panel) else None
-    bench.catch_up(items, dict(bench.records.votes()) | Archive(workspace.root).votes)
+    paid = bench.records.votes({Attempt.of(item).hash for item in items})
+    bench.catch_up(items, dict(paid) | Archive(workspace.root).votes)
     tasks = [
         task
         for item in items
@@ -54,15 +56,17 @@ def judge_study(
 class _Bench:
     """The judges of one run, each at its desk in the study."""
 
-    def __init__(self, workspace: Workspace, given: Judges) -> None:
+    def __init__(self, workspace: Workspace, given: Judges, items: list[str]) -> None:
         self._workspace = workspace
-        rubric, records = workspace.config.rubric, Records(workspace)
+        rubric, records = workspace.config.rubric, Records(workspace, items)
         judges, rule = (given.judges, given._rule) if isinstance(given, Panel) else (given, Rule())
         self.records = records
         self.members = [
             RubricRater(judge, records, rubric)
             if judge.scoring == RUBRIC
-            else Voter(judge, records.desk(judge.name, judge._fingerprint()), rubric, rule)
+            else Voter(
+                judge, records.desk(judge.name, judge._fingerprint(), rule.threshold), rubric, rule
+            )
             for judge in distinct(judges)
         ]
         self._voters = [member for member in self.members if isinstance(member, Voter)]
@@ -86,7 +90,7 @@ class _Bench:
         wanted, saves = {item.id for item in chosen}, list[Submission]()
         for voter in self._voters:
             with self._workspace.reading():
-                others = [self._workspace.item(one) for one in {*voter.misread()} - wanted]
+                others = [self._workspace.item(one) for one in voter.desk.rows.keys() - wanted]
             for item in filter(voter.fits, [*chosen, *others]):
                 saves += voter.recall(item, audited if item.id in wanted else {})
         self._write(saves, chosen)

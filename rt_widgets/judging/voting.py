@@ -27,13 +27,6 @@ class Voter:
     def fits(self, item: Item) -> bool:
         return SCORINGS[self.judge.scoring].fits(item)
 
-    def misread(self) -> Iterator[str]:
-        """The items whose scores fall on the other side of a new threshold."""
-        for item, rows in self.desk.rows.items():
-            for row in rows:
-                if row["score"] is not None and self._is_misread(row):
-                    yield item
-
     def _is_misread(self, row: Row) -> bool:
         return bool(extra_of(row).get("reads_as") != self._reads_as(vote_in(row)))
 
