@@ -6,7 +6,7 @@ import zipfile
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
@@ -106,7 +106,9 @@ class _Source:
             on_disk = self._path / name if self._path.is_dir() else self._path
             try:
                 if parts := list(batches(pa.BufferReader(self._read(name)), on_disk)):
-                    tables.append(pa.Table.from_batches(parts).select(schema.names).cast(schema))
+                    table = pa.Table.from_batches(parts).select(schema.names).cast(schema)
+                    table.validate(full=True)  # Its text may not be UTF-8.
+                    tables.append(table)
                     self._unpacked += tables[-1].nbytes
             except (OSError, KeyError, ValueError, pa.ArrowException) as error:
                 warn(
@@ -119,7 +121,7 @@ class _Source:
 
 def _root(path: Path, names: list[str]) -> str:
     """People zip a study's files, its folder, or the folder around that."""
-    roots = [name.removesuffix(_CONFIG) for name in names if PurePosixPath(name).name == _CONFIG]
+    roots = [name.removesuffix(_CONFIG) for name in names if f"/{name}".endswith(f"/{_CONFIG}")]
     if "" in roots or len(roots) == 1:
         return min(roots)
     if roots:

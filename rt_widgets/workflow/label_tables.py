@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from rt_widgets.analysis.tables import value_text
+from rt_widgets.analysis.tables import categorical, value_text
 from rt_widgets.core.errors import StudyError, at, brief, listing, warn
 from rt_widgets.core.items import Shape
 from rt_widgets.core.labels import SCHEMA
@@ -50,8 +50,7 @@ def long_table(
         frame = frame if given is None else frame.assign(**{name: given})
     if "value" not in frame:
         frame = _by_question(frame, rubric) if "rater" in frame else _by_rater(frame, workspace)
-    frame = _with_question(frame, rubric)
-    return _tag_by_tag(frame, rubric)
+    return _tag_by_tag(_with_question(frame, rubric), rubric)
 
 
 def _read(path: Path) -> pd.DataFrame:
@@ -171,7 +170,7 @@ def _melted(
 
 def _with_question(frame: pd.DataFrame, rubric: Rubric) -> pd.DataFrame:
     if "question" in frame:
-        return frame
+        return _as_the_rubric_spells(frame, rubric)
     required = [one.name for one in rubric.questions if one.required] or list(rubric.by_name)
     if len(required) > 1:
         raise StudyError(
@@ -179,6 +178,22 @@ def _with_question(frame: pd.DataFrame, rubric: Rubric) -> pd.DataFrame:
             "`question` column, or pass `question=`."
         )
     return frame.assign(question=required[0])
+
+
+def _as_the_rubric_spells(frame: pd.DataFrame, rubric: Rubric) -> pd.DataFrame:
+    """`Harm` is `harm`. Rows that came with the items, or from `labels()`, keep their own terms."""
+    names = {fold(name): name for name in rubric.by_name}
+    stages = categorical(frame["stage"], value_text).categories if "stage" in frame else ()
+    if (
+        "question_hash" in frame
+        or "source" in map(fold, stages)
+        or len(names) < len(rubric.by_name)
+    ):
+        names = {}
+    spelled = categorical(
+        frame["question"], lambda one: names.get(fold(text := value_text(one)), text)
+    )
+    return frame.assign(question=spelled.astype(object))
 
 
 def _tag_by_tag(frame: pd.DataFrame, rubric: Rubric) -> pd.DataFrame:

@@ -23,6 +23,8 @@ else:
 _BOUNDED = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_ZSTANDARD)
 """The methods by which a few kilobytes cannot unpack to gigabytes in one step."""
 
+_DAMAGE = (zipfile.BadZipFile, zlib.error, ZstdError, EOFError, NotImplementedError, UnicodeError)
+
 
 def open_text(path: Path) -> TextIO:
     if path.suffix.lower() != ".gz":
@@ -42,8 +44,11 @@ class Archive:
 
     def read(self, name: str) -> bytes:
         data = io.BytesIO()
-        with self._file.open(name) as member:
-            shutil.copyfileobj(member, data, 4096)  # In small steps, in case its size is a lie.
+        try:
+            with self._file.open(name) as member:
+                shutil.copyfileobj(member, data, 4096)  # In small steps, in case its size is a lie.
+        except (OSError, ValueError, OverflowError) as error:  # Its place is outside the file.
+            raise zipfile.BadZipFile(error) from None
         return data.getvalue()
 
 
@@ -56,7 +61,7 @@ def open_zip(path: Path) -> Iterator[Archive]:
             if any(one.compress_type not in _BOUNDED or one.flag_bits & 1 for one in members):
                 raise StudyError(f"{path} is encrypted or unusually compressed. Zip it plainly.")
             yield Archive(file)
-    except (zipfile.BadZipFile, zlib.error, ZstdError, EOFError, NotImplementedError) as error:
+    except _DAMAGE as error:
         raise StudyError(
             f"{path} is damaged, or is not the kind of file that its name says ({error}). "
             "Get a fresh copy."

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
-from rt_widgets.core.errors import StudyError, at
+from rt_widgets.core.errors import StudyError, at, word
 from rt_widgets.core.raters import Rater
 from rt_widgets.core.verdicts import Verdict
 from rt_widgets.formats import limits
 from rt_widgets.formats.draft import FAILED, Aside, Dialect, Draft, Found, Placed, verdict_text
-from rt_widgets.formats.fields import Fields, is_list
+from rt_widgets.formats.fields import Fields, is_list, is_null
 from rt_widgets.formats.messages import as_text, messages_of
 
 
@@ -27,7 +27,7 @@ def _samples(logs: Iterator[Placed]) -> Iterator[Placed]:
 
 def _convert(sample: Fields) -> Iterator[Found]:
     run = sample.under("eval")
-    attached = {f"attachment://{k}": v for k, v in sample.under("attachments").record.items()}
+    attached = {f"attachment://{word(k)}": v for k, v in sample.under("attachments").record.items()}
     messages = messages_of(_resolved(sample.each("messages"), attached))
     if not any(message["role"] == "assistant" for message in messages):
         yield Aside(FAILED)
@@ -42,9 +42,13 @@ def _convert(sample: Fields) -> Iterator[Found]:
     yield Draft(
         messages,
         rest={"sample_metadata": sample.get("metadata") or None, **about},
-        id=f"{sample.text('id')}:{sample.get('epoch', 1)}",
-        verdicts=[one for name in scores for one in _verdicts(name, Fields(scores[name] or {}))],
+        id=f"{sample.text('id')}:{word(sample.get('epoch', 1))}",
+        verdicts=[one for name in scores for one in _verdicts(name, _score(scores[name]))],
     )
+
+
+def _score(given: object) -> Fields:
+    return Fields({} if is_null(given) else given)
 
 
 def _resolved(value: Any, attached: dict[str, str], depth: int = 0) -> Any:
@@ -59,7 +63,8 @@ def _verdicts(scorer: str, score: Fields) -> Iterator[Verdict]:
     """What a score means is up to its task, so it answers only a question of the scorer's name."""
     rater, note = Rater.named(scorer, "judge"), score.text("explanation") or None
     given = score.get("value")
-    for key, one in given.items() if isinstance(given, dict) else [(None, given)]:
+    named = {word(k): v for k, v in given.items()} if isinstance(given, dict) else {"": given}
+    for key, one in named.items():
         value = as_text(one) if is_list(one) or isinstance(one, dict) else verdict_text(one)
         yield Verdict(
             rater, f"scores.{key}" if key else "scores", value, {key or scorer: value}, note

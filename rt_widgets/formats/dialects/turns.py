@@ -6,7 +6,7 @@ from functools import partial
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from rt_widgets.core.errors import StudyError, at, brief
+from rt_widgets.core.errors import StudyError, at, brief, word
 from rt_widgets.core.items import Message
 from rt_widgets.core.text import as_number
 from rt_widgets.formats.draft import Aside, Dialect, Draft, Placed
@@ -65,7 +65,7 @@ def _convert(key: str, fields: Fields) -> Iterator[Draft | Aside]:
 def _summary(cells: list[Any]) -> Any:
     """The one value that a conversation's rows hold, or if they differ, one per message."""
     values = [None if cell is EMPTY or is_null(cell) else cell for cell in cells]
-    given = {repr(value): value for value in values if value is not None}
+    given = {word([value]): value for value in values if value is not None}
     return values if len(given) > 1 else next(iter(given.values()), None)
 
 
