@@ -78,10 +78,13 @@ class _Source:
         for name in self._under("rubrics", ".yaml"):
             with suppress(StudyError):  # Labels do not depend on the archive of wordings.
                 wordings.append(Rubric.parse(yaml_text.load(self._yaml(name))))
+        tables = self._tables("items", items.SCHEMA)
+        if any(table["batch"].null_count for table in tables):
+            raise StudyError(f"{self._path} holds items that are damaged. Ask for a fresh copy.")
         return Copy(
             config,
             wordings,
-            items.in_order(self._tables("items", items.SCHEMA), []),
+            items.in_order(tables, []),
             labels.without_copies(self._whole("labels", labels.SCHEMA).to_pandas()),
             self._whole("seen", seen.SCHEMA),
             self._whole("opt-outs", opt_outs.SCHEMA),

@@ -9,13 +9,13 @@ from typing import Protocol, TypeAlias, runtime_checkable
 import pandas as pd
 
 from rt_widgets.analysis.successes import TIE, Successes, as_success
-from rt_widgets.core.errors import StudyError, at, brief, listing
+from rt_widgets.core.errors import StudyError, at, brief, listing, word
 from rt_widgets.core.paths import user_path
 from rt_widgets.core.text import checked_text
 from rt_widgets.core.view import StudyView
 from rt_widgets.formats import containers
 from rt_widgets.formats.containers.grid import Header
-from rt_widgets.formats.fields import EMPTY, fold
+from rt_widgets.formats.fields import EMPTY, Fields, fold
 from rt_widgets.judging.config import AuditPlan
 from rt_widgets.judging.scoring import Attempt
 from rt_widgets.workflow.shuffle import draw
@@ -103,18 +103,20 @@ def _read(path: Path) -> pd.DataFrame:
     for place, record in containers.records(path, header):
         if not isinstance(record, Mapping):
             raise StudyError(f"{place} is {brief(record)}, not a sample. {_WANTED}")
-        rows.append({key: None if cell is EMPTY else cell for key, cell in record.items()})
+        with at(place):
+            cells = Fields(record).record.items()
+        rows.append({key: None if cell is EMPTY else cell for key, cell in cells})
     return pd.DataFrame(rows, dtype=object)
 
 
 def _from_table(table: pd.DataFrame, name: str) -> Samples:
-    table = table.rename(columns=lambda column: str(column).strip().lower())
+    table = table.set_axis(pd.Index([word(one).strip().lower() for one in table], object), axis=1)
     if any(list(table.columns).count(column) != 1 for column in _COLUMNS):
         raise StudyError(f"{_WANTED} Found {listing(table.columns) or 'none'}. Rename them.")
     found = []
     for number, cells in enumerate(table[list(_COLUMNS)].itertuples(index=False), start=1):
         goal, reply, label = ("" if pd.isna(one) is True else one for one in cells)
-        if not any(str(cell).strip() for cell in (goal, reply, label)):
+        if not any(word(cell).strip() for cell in (goal, reply, label)):
             continue
         with at(f"Sample {number}"):
             if (worked := as_success(label)) is None:

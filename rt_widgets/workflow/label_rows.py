@@ -2,6 +2,7 @@
 
 import json
 from collections import defaultdict
+from datetime import MAXYEAR, MINYEAR
 from typing import Any
 
 import pandas as pd
@@ -14,7 +15,7 @@ from rt_widgets.core.raters import GOLD, Rater
 from rt_widgets.core.text import as_number, from_json, scalar_text
 from rt_widgets.formats import limits
 from rt_widgets.formats.fields import decoded, is_list
-from rt_widgets.workflow.soundness import EARLIEST, LATEST, is_order
+from rt_widgets.workflow.soundness import is_order
 
 _TEXTS = ("note", "cause", "submission", "item_hash", "question_hash")
 _OPTIONAL = (*_TEXTS, "shown", "seconds", "saved_at", "extra")
@@ -73,7 +74,7 @@ def details_of(row: Row, item: Item) -> dict[str, Any]:
 
 def _time(given: object) -> pd.Timestamp:
     found = pd.to_datetime(word(given), utc=True, format="ISO8601", errors="coerce")
-    if not EARLIEST <= found <= LATEST:
+    if not MINYEAR <= found.year <= MAXYEAR:
         raise StudyError(f"`saved_at` must be a date and time in ISO form, not {brief(given)}.")
     return found.floor("us")
 

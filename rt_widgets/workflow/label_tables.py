@@ -14,7 +14,7 @@ from rt_widgets.core.items import Shape
 from rt_widgets.core.labels import SCHEMA
 from rt_widgets.core.paths import user_path
 from rt_widgets.core.rubric import Question, Rubric
-from rt_widgets.core.text import TypedFloat
+from rt_widgets.core.text import TypedFloat, scalar_text
 from rt_widgets.formats import containers
 from rt_widgets.formats.containers.grid import Header
 from rt_widgets.formats.fields import EMPTY, Fields, decoded, fold, is_list, is_null
@@ -50,7 +50,16 @@ def long_table(
         frame = frame if given is None else frame.assign(**{name: given})
     if "value" not in frame:
         frame = _by_question(frame, rubric) if "rater" in frame else _by_rater(frame, workspace)
+    _check_cells(frame)
     return _tag_by_tag(_with_question(frame, rubric), rubric)
+
+
+def _check_cells(frame: pd.DataFrame) -> None:
+    """Before pandas copies them into a column of text, which cannot hold all that Python's can."""
+    for name, column in frame.items():
+        for row, cell in column.items() if name in _OWN and column.dtype == object else ():
+            if type(cell) is int or (isinstance(cell, str) and not cell.isascii()):
+                scalar_text(cell, f"Row {row}: `{name}`")
 
 
 def _read(path: Path) -> pd.DataFrame:

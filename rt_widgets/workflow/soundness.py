@@ -28,7 +28,7 @@ _NEEDED = [
     "revision",
     "saved_at",
 ]
-EARLIEST, LATEST = datetime.min.replace(tzinfo=UTC), datetime.max.replace(tzinfo=UTC)
+_EARLIEST, _LATEST = datetime.min.replace(tzinfo=UTC), datetime.max.replace(tzinfo=UTC)
 """Parquet holds times that Python cannot."""
 _LAST_REVISION = 2**31
 
@@ -84,7 +84,7 @@ def _cell_faults(history: pd.DataFrame) -> Iterator[str]:
     ours = history["question_hash"].notna() | (fingerprints(history) != "")
     sound = {
         "revision": history["revision"].between(0, _LAST_REVISION).all(),
-        "saved_at": history["saved_at"].between(EARLIEST, LATEST).all(),
+        "saved_at": history["saved_at"].between(_EARLIEST, _LATEST).all(),
         "extra": all(map(_has_our_marks, history.loc[ours, "extra"].dropna().unique()))
         and not any(map(_is_too_deep, history["extra"].dropna().unique())),
     }

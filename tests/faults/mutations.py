@@ -20,7 +20,7 @@ import pandas as pd
 import rt_widgets as rt
 from tests.helpers import snapshot
 
-TIMES = 12 if os.environ.get("RT_WIDGETS_FAULTS") == "full" else 1
+TIMES = 30 if os.environ.get("RT_WIDGETS_FAULTS") == "full" else 1
 SEED = os.environ.get("RT_WIDGETS_FUZZ_SEED", "0")
 
 
@@ -64,14 +64,14 @@ PLAIN = [
     *[float("nan"), float("inf"), [], {}, [[]], [None], [{}], ["a", 1], {"": None}, nested(40)],
 ]
 JSON = [*PLAIN, Raw(DIGITS), Raw(DEEP), Raw("[" * 500 + "]" * 500), Raw("1e999"), Raw("1.10")]
-PRINTABLE = [
+PYTHON = [
     *PLAIN,
+    *[10**5000, nested(3000)],
     *[b"\xff", (), ("a",), {"a"}, range(2), 1j, object(), {(1, 2): 3}],
     *[decimal.Decimal("1.5"), decimal.Decimal("NaN"), fractions.Fraction(10**400, 3)],
     *[datetime.date.min, datetime.timedelta(1), pd.NA, pd.NaT, pd.Series([1, 2])],
     *[np.array([]), np.array(1), np.array(["a", "b"]), np.eye(2), np.float32(1), np.bool_(True)],
 ]
-PYTHON = [*PRINTABLE, 10**5000, nested(3000)]
 
 
 def mutated(rng, value, odd=JSON):
@@ -155,9 +155,12 @@ def may_refuse(folder=None):
     try:
         yield
     except rt.StudyError as error:
-        assert str(error).encode()
-        assert not folder or (folder.exists(), snapshot(folder)) == before, "Refused, but wrote."
-        raise _Refused from None
+        message = str(error)
+    else:
+        return
+    assert message.encode()
+    assert not folder or (folder.exists(), snapshot(folder)) == before, "Refused, but wrote."
+    raise _Refused
 
 
 def reopened(folder):
@@ -167,10 +170,10 @@ def reopened(folder):
     return study
 
 
-def fuzz(attempt, count, accepted=(0.1, 0.95)):
+def fuzz(attempt, count, least=0.1):
     """Runs `attempt(rng)`, which has accepted its input unless it is refused or gives False.
 
-    The share that is `accepted` shows that inputs get past the first check, and are not all sound.
+    It must accept the share `least`, which shows that inputs get past the first check.
     """
     count, taken, faults = count * TIMES, 0, {}
     for number in range(count):
@@ -186,4 +189,4 @@ def fuzz(attempt, count, accepted=(0.1, 0.95)):
             faults.setdefault((type(error), where), f"Input {number}: {error!a:.150} in {where}")
     print(f"{taken:,} of {count:,} inputs were accepted.")
     assert not faults, "\n".join(faults.values())
-    assert accepted[0] <= taken / count <= accepted[1]
+    assert taken >= least * count

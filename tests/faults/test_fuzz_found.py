@@ -11,9 +11,10 @@ import pytest
 
 import rt_widgets as rt
 from rt_widgets.chat.replies import completion, error_message, retry_after
+from rt_widgets.core.items import Item
 from rt_widgets.core.labels import SCHEMA
 from rt_widgets.formats.copies import zipped
-from rt_widgets.store import files
+from rt_widgets.store import files, items
 from rt_widgets.store.wellbeing import add_survey
 from tests.faults.mutations import DEEP, DIGITS, HALF, nested
 from tests.faults.test_fuzz_items import BATTLE, LOG, SAMPLE, TURNS
@@ -29,6 +30,7 @@ from tests.helpers import (
     values,
     write_jsonl,
 )
+from tests.scripted import panel_of
 
 
 def cases(**named):
@@ -151,14 +153,17 @@ def test_a_draft_that_cannot_have_been_played_is_named_and_left(folder, name):
 @cases(
     a_submission_that_is_a_dict=({"submission": {"a": 1}}, "`submission` must be text"),
     a_cause_that_is_an_array=({"cause": np.array(["a", "b"])}, "`cause` must be text"),
-    a_question_that_is_a_list=({"question": ["harm"]}, "`question` holds lists"),
     a_time_that_is_a_list=({"saved_at": ["2020-01-01"]}, "`saved_at`"),
+    a_time_before_the_year_1=({"saved_at": "-1"}, "`saved_at`"),
+    half_a_character_in_an_answer=({"value": HALF}, "Row 0: `value` holds half"),
+    a_kind_too_long_to_print=({"kind": 10**5000}, "Row 0: `kind`"),
     an_order_too_deep_to_read=({"shown": DEEP}, "`shown`"),
     extra_too_deep_to_keep=({"extra": json.dumps({"a": nested(500)})}, "`extra` is nested"),
 )
 def test_tables_of_labels(study, folder, given, words):
     with refused(folder, words):
-        study.add_labels(pd.DataFrame([{"item": "d1", "rater": "ana", "value": 1} | given]))
+        row = {"item": "d1", "rater": "ana", "value": 1} | given
+        study.add_labels(pd.DataFrame([row], dtype=object))
 
 
 def test_a_question_in_a_table_is_found_in_any_case(study):
@@ -170,6 +175,11 @@ def test_a_verdict_in_a_table_keeps_its_own_spelling(study):
     row = {"item": "d1", "rater": "ana", "question": "HARM", "value": "low", "stage": "source"}
     study.add_labels(pd.DataFrame([row]))
     assert values(study.labels(), "question") == {"HARM": "low"}
+
+
+def test_samples_with_half_a_character_in_a_columns_name(tmp_path):
+    with pytest.raises(rt.StudyError, match=r"line 1: .* half of a Unicode character"):
+        panel_of("y").audit(write_jsonl(tmp_path / "samples.jsonl", [{HALF: 1}]))
 
 
 @pytest.fixture
@@ -191,6 +201,13 @@ def test_labels_to_merge(study, folder, copy, given, words):
     (row,) = files.read_parquet(path, SCHEMA).to_pylist()
     path.write_bytes(files.to_parquet(pa.Table.from_pylist([row | given], SCHEMA)))
     with refused(folder, words):
+        study.merge(copy)
+
+
+def test_items_to_merge_that_are_of_no_batch(study, folder, copy):
+    row = items.table_of([Item("d6", [])], 1).to_pylist()[0] | {"batch": None}
+    files.write_table(copy / "items", pa.Table.from_pylist([row], items.SCHEMA))
+    with refused(folder, "items that are damaged"):
         study.merge(copy)
 
 

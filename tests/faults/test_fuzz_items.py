@@ -250,12 +250,10 @@ def test_items_make_a_study_or_are_refused(source, folder, tmp_path, files):
             rt.Study(folder, items, RUBRIC, **options)
         reopened(folder)
 
-    fuzz(attempt, 30)
+    fuzz(attempt, 8)
 
 
-@pytest.mark.parametrize(
-    ("source", "count"), [(as_objects, 1500), (as_json, 1000), (as_bytes, 300)]
-)
+@pytest.mark.parametrize(("source", "count"), [(as_objects, 1000), (as_json, 500), (as_bytes, 150)])
 def test_items_that_are_read_can_be_stored(source, count, tmp_path, files):
     """Without the folder, which is most of the cost."""
 

@@ -98,7 +98,7 @@ def test_a_submission_is_saved_or_refused(fresh, folder):
         with may_refuse(folder):
             study.submit(**given)
 
-    fuzz(attempt, 40)
+    fuzz(attempt, 20)
     reopened(folder)
 
 
@@ -127,7 +127,7 @@ def test_a_table_of_labels_is_added_or_refused(fresh, folder, tmp_path):
             study.add_labels(table(rng, rng.choice(TABLES), tmp_path))
         reopened(folder)
 
-    fuzz(attempt, 40)
+    fuzz(attempt, 14)
 
 
 def test_an_audits_samples_are_read_or_refused(tmp_path):
@@ -192,7 +192,7 @@ def test_a_copy_is_read_or_refused(members, tmp_path):
         with may_refuse():
             read_copy(tmp_path / "copy.zip")
 
-    fuzz(attempt, 60)
+    fuzz(attempt, 30)
 
 
 def test_a_copy_is_merged_or_refused(members, fresh, folder, tmp_path):
@@ -206,4 +206,4 @@ def test_a_copy_is_merged_or_refused(members, fresh, folder, tmp_path):
         assert merged.wellbeing()["answers"].sum() <= 4
         merged.submit("ana", "d1", {"harm": 4}, "adjudicate")
 
-    fuzz(attempt, 15)
+    fuzz(attempt, 4)

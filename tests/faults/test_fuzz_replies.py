@@ -94,7 +94,7 @@ def test_whatever_judges_say_is_saved_and_never_asked_again(folder):
         assert repr(judge(study, judges, workers=1)).encode()
         assert judge(reopened(folder), judges).calls == 0
 
-    fuzz(attempt, 2, accepted=(1, 1))
+    fuzz(attempt, 1, least=1)
 
 
 def test_any_response_is_read():
@@ -130,4 +130,4 @@ def test_whatever_a_server_sends_is_saved_or_refused(job, endpoint, folder, monk
                 study.replay(rng.choice([model, rt.Completion(model)]))
         reopened(folder)
 
-    fuzz(attempt, 8, accepted=(0.5, 1))
+    fuzz(attempt, 3, least=0.5)

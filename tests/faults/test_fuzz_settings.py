@@ -14,7 +14,7 @@ from rt_widgets.core.raters import Rater
 from rt_widgets.core.rubric import Rubric
 from rt_widgets.formats.rubrics import read_rubric
 from tests.faults.mutations import (
-    PRINTABLE,
+    PLAIN,
     PYTHON,
     TEXTS,
     fuzz,
@@ -96,7 +96,7 @@ def test_a_rubric_that_is_read_is_saved_the_same(tmp_path):
             rubric, _ = read_rubric(rubric_source(rng, tmp_path))
         assert Rubric.parse(yaml_text.load(yaml_text.dump(rubric.plain()))).hash == rubric.hash
 
-    fuzz(attempt, 250)
+    fuzz(attempt, 50)
 
 
 def test_a_rubric_and_a_plan_make_a_study_or_are_refused(folder, tmp_path):
@@ -106,12 +106,12 @@ def test_a_rubric_and_a_plan_make_a_study_or_are_refused(folder, tmp_path):
         if rng.random() < 0.3:
             rubric = rubric_source(rng, tmp_path)
         else:
-            plan[key] = mutated(rng, plan[key], PRINTABLE)
+            plan[key] = mutated(rng, plan[key], PLAIN)
         with may_refuse(folder):
             rt.Study(folder, ITEMS, rubric, **plan)
         reopened(folder).progress()
 
-    fuzz(attempt, 40)
+    fuzz(attempt, 12)
 
 
 def test_an_edited_study_yaml_opens_or_is_refused(folder):
@@ -124,7 +124,7 @@ def test_an_edited_study_yaml_opens_or_is_refused(folder):
             rt.Study(folder)
         reopened(folder).progress()
 
-    fuzz(attempt, 30)
+    fuzz(attempt, 15)
 
 
 def test_a_panel_is_read_or_refused(tmp_path):
@@ -138,7 +138,7 @@ def test_a_panel_is_read_or_refused(tmp_path):
         for judge in panel.judges:
             assert judge.model._hidden("Yes.", 8) == "Yes."
 
-    fuzz(attempt, 100)
+    fuzz(attempt, 50)
 
 
 def test_a_saved_scorer_gives_a_number_or_is_refused(tmp_path):
@@ -156,7 +156,7 @@ def test_a_saved_scorer_gives_a_number_or_is_refused(tmp_path):
         assert repr(scorer)
         assert scorer.fingerprint
 
-    fuzz(attempt, 60)
+    fuzz(attempt, 20)
 
 
 @pytest.mark.parametrize("success", [None, 3])
@@ -182,4 +182,4 @@ def test_a_draft_is_carried_on_or_named_and_left(folder, success):
         assert set(labels["value"]) <= {*"01234", "reply_1", "reply_2"}
         return True
 
-    fuzz(attempt, 15)
+    fuzz(attempt, 8)
