@@ -159,6 +159,9 @@ class Model:
             late = isinstance(error, openai.APITimeoutError)
             what = f"timed out after {self._timeout:g} s" if late else f"broke off ({cause})"
             return None, Reply(fault="server", problem=f"The call {what}.", wait=BACKOFF[0])
+        except OverflowError:  # From the package's own reading of `Retry-After`.
+            problem = "The server's response names an impossible time."
+            return None, Reply(fault="server", problem=problem, wait=BACKOFF[0])
         if refused is not None:  # Raised out here, or a traceback would quote the key.
             return refused.status_code, self._refusal(refused.status_code, body, refused.headers)
         reply, self._has_answered = completion(body), True

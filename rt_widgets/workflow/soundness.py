@@ -62,8 +62,10 @@ def label_faults(
         yield f"The submissions {listing(shared)} each claim several raters or items."
     if unknown := [item for item in history["item"].unique() if item not in shapes]:
         yield f"There are labels for {listing(unknown)}, which the study does not have."
+    for name in (strays := _other_questions(history, rubric)):
+        yield f"The answers to {name!r} were given to a question that the rubric does not have."
     rows = current(history)
-    rows = rows[rows["item"].isin(list(shapes)) & (rows["question"] != SKIP)]
+    rows = rows[rows["item"].isin(list(shapes)) & ~rows["question"].isin([SKIP, *strays])]
     stale = rows["item_hash"].notna() & (rows["item_hash"] != rows["item"].map(hashes))
     if stale.any():
         yield f"Answers to {listing(rows.loc[stale, 'item'].unique())} were given to another text."
@@ -72,6 +74,18 @@ def label_faults(
         if shown and not is_order(from_json(shown), shapes[item]):
             yield f"In item {brief(item)}, {brief(shown)} is not an order of its sides."
             break
+
+
+def _other_questions(history: pd.DataFrame, rubric: Rubric) -> list[str]:
+    """Replaced answers count too, as they do when a study opens."""
+    asked = history[["question", "question_hash"]].dropna().drop_duplicates().to_numpy()
+    return sorted(
+        {
+            name
+            for name, wording in asked
+            if not (name in rubric.by_name and rubric.by_name[name].has_meaning_of(wording))
+        }
+    )
 
 
 def is_order(shown: object, shape: Shape) -> bool:
@@ -111,10 +125,7 @@ def _answer_faults(
 ) -> Iterator[str]:
     """The first fault of each question."""
     for name, asked in rows.groupby("question"):
-        question = rubric.by_name.get(name)
-        if not (question and all(map(question.has_meaning_of, asked["question_hash"].unique()))):
-            yield f"The answers to {name!r} were given to a question that the rubric does not have."
-            continue
+        question = rubric.by_name[name]
         given = asked[asked["status"] == "ok"]
         twice = given.duplicated(["submission", "part"]) & (question.type != "tags")
         cells = (given[column].fillna("").tolist() for column in ("item", "part", "value"))

@@ -10,12 +10,14 @@ import pyarrow as pa
 import pytest
 
 import rt_widgets as rt
+from rt_widgets.chat import model as client
 from rt_widgets.chat.replies import completion, error_message, retry_after
 from rt_widgets.core.items import Item
 from rt_widgets.core.labels import SCHEMA
 from rt_widgets.formats.copies import zipped
 from rt_widgets.store import files, items
 from rt_widgets.store.wellbeing import add_survey
+from tests.endpoint import fails
 from tests.faults.mutations import DEEP, DIGITS, HALF, nested
 from tests.faults.test_fuzz_items import BATTLE, LOG, SAMPLE, TURNS
 from tests.faults.test_fuzz_settings import DRAFT, TURN
@@ -125,6 +127,12 @@ def test_a_wait_until_an_impossible_year_is_no_wait():
     assert retry_after({"retry-after": f"Wed, 21 Oct {'9' * 20} 07:28:00 GMT"}) == 0
 
 
+def test_a_response_that_names_an_impossible_time_is_an_abstention(endpoint, monkeypatch):
+    monkeypatch.setattr(client, "BACKOFF", (0.001,))
+    model = endpoint.model(fails(500, retry_after=f"21 Oct 2015 07:28 +{'9' * 400}"))
+    assert rt.Judge(model).vote("goal", "reply").value is None
+
+
 def test_a_scorer_whose_scores_would_be_infinite(tmp_path):
     saved = json.loads((DATA / "scorer-1.json").read_bytes()) | {"dense": [1.7e308]}
     with pytest.raises(rt.StudyError, match="is not a scorer"):
@@ -194,6 +202,7 @@ def copy(study, tmp_path):
     a_time_after_the_year_9999=({"saved_at": 2**62}, "impossible 'saved_at'"),
     a_round_that_is_no_number=({"extra": '{"round": "a"}'}, "impossible 'extra'"),
     extra_too_deep_to_read=({"extra": DEEP, "question_hash": None}, "impossible 'extra'"),
+    a_skip_that_claims_a_question=({"question": "_skip"}, "rubric does not have"),
     an_abstention_in_no_order=({"shown": "{", "status": "abstained"}, "not an order"),
 )
 def test_labels_to_merge(study, folder, copy, given, words):
