@@ -8,12 +8,13 @@ from typing import Any
 
 import pandas as pd
 
-from rt_widgets.analysis.tables import value_text
+from rt_widgets.analysis.tables import categorical, value_text
 from rt_widgets.core.errors import StudyError, at, brief, listing, warn
 from rt_widgets.core.items import Shape
 from rt_widgets.core.labels import SCHEMA
+from rt_widgets.core.paths import user_path
 from rt_widgets.core.rubric import Question, Rubric
-from rt_widgets.core.text import TypedFloat
+from rt_widgets.core.text import TypedFloat, scalar_text
 from rt_widgets.formats import containers
 from rt_widgets.formats.containers.grid import Header
 from rt_widgets.formats.fields import EMPTY, Fields, decoded, fold, is_list, is_null
@@ -39,7 +40,7 @@ def long_table(
     """Its index names the source's rows."""
     rubric = workspace.config.rubric
     if isinstance(source, str | os.PathLike):
-        source = _read(Path(source).expanduser())
+        source = _read(user_path(source))
     if not isinstance(source, pd.DataFrame):
         raise StudyError(f"Give a DataFrame or a file of labels, not {brief(source)}.")
     frame = _with_own_names(source, rubric)
@@ -49,8 +50,16 @@ def long_table(
         frame = frame if given is None else frame.assign(**{name: given})
     if "value" not in frame:
         frame = _by_question(frame, rubric) if "rater" in frame else _by_rater(frame, workspace)
-    frame = _with_question(frame, rubric)
-    return _tag_by_tag(frame, rubric)
+    _check_cells(frame)
+    return _tag_by_tag(_with_question(frame, rubric), rubric)
+
+
+def _check_cells(frame: pd.DataFrame) -> None:
+    """Before pandas copies them into a column of text, which cannot hold all that Python's can."""
+    for name, column in frame.items():
+        for row, cell in column.items() if name in _OWN and column.dtype == object else ():
+            if type(cell) is int or (isinstance(cell, str) and not cell.isascii()):
+                scalar_text(cell, f"Row {row}: `{name}`")
 
 
 def _read(path: Path) -> pd.DataFrame:
@@ -170,7 +179,7 @@ def _melted(
 
 def _with_question(frame: pd.DataFrame, rubric: Rubric) -> pd.DataFrame:
     if "question" in frame:
-        return frame
+        return _as_the_rubric_spells(frame, rubric)
     required = [one.name for one in rubric.questions if one.required] or list(rubric.by_name)
     if len(required) > 1:
         raise StudyError(
@@ -178,6 +187,22 @@ def _with_question(frame: pd.DataFrame, rubric: Rubric) -> pd.DataFrame:
             "`question` column, or pass `question=`."
         )
     return frame.assign(question=required[0])
+
+
+def _as_the_rubric_spells(frame: pd.DataFrame, rubric: Rubric) -> pd.DataFrame:
+    """`Harm` is `harm`. Rows that came with the items, or from `labels()`, keep their own terms."""
+    names = {fold(name): name for name in rubric.by_name}
+    stages = categorical(frame["stage"], value_text).categories if "stage" in frame else ()
+    if (
+        "question_hash" in frame
+        or "source" in map(fold, stages)
+        or len(names) < len(rubric.by_name)
+    ):
+        names = {}
+    spelled = categorical(
+        frame["question"], lambda one: names.get(fold(text := value_text(one)), text)
+    )
+    return frame.assign(question=spelled.astype(object))
 
 
 def _tag_by_tag(frame: pd.DataFrame, rubric: Rubric) -> pd.DataFrame:
