@@ -19,6 +19,7 @@ from rt_widgets.attack.scorers.calling import Scorer
 from rt_widgets.attack.scorers.scoring import score
 from rt_widgets.attack.targets import Targets, named
 from rt_widgets.core.errors import StudyError, brief, warn
+from rt_widgets.core.paths import user_path
 from rt_widgets.core.plan import Plan
 from rt_widgets.core.raters import Rater
 from rt_widgets.core.rubric import Rubric
@@ -88,7 +89,7 @@ class Study:
         if not isinstance(path, str | os.PathLike):
             raise StudyError(f"A study's first argument is its folder, not {brief(path)}.")
         source = Source(items, format, columns)
-        self._workspace = open_study(Path(path).expanduser().absolute(), source, rubric, plan)
+        self._workspace = open_study(user_path(path).absolute(), source, rubric, plan)
         self._queues = Queues(self._workspace)
 
     def __repr__(self) -> str:
@@ -412,7 +413,7 @@ class Study:
 
         with self._reading():
             return write_report(
-                self, self.path, Path(path).expanduser(), include_text, self._workspace.problems
+                self, self.path, user_path(path), include_text, self._workspace.problems
             )
 
     def class_report(

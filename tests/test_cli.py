@@ -12,7 +12,7 @@ import rt_widgets as rt
 from rt_widgets.cli import main
 from tests.helpers import rate, snapshot, values
 
-COMMANDS = ["new", "status", "check", "report", "export", "merge", "serve"]
+COMMANDS = ["new", "status", "check", "report", "export", "merge", "class", "serve"]
 
 
 @pytest.fixture

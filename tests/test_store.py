@@ -70,6 +70,9 @@ def test_an_answer_given_while_a_file_is_unreadable_stands_once_it_is_back(study
     path.write_bytes(whole)
     assert values(study.labels(), "rater") == {"ana": "4", "bo": "4"}
     assert list(study.labels().query("rater == 'bo'")["revision"]) == [1]
+    lead = rt.Study(folder.with_name("lead"), dialogues(5), SCALE)
+    lead.merge(folder)
+    assert values(lead.labels(), "rater") == {"ana": "4", "bo": "4"}
 
 
 def test_a_damaged_item_file_is_named_and_running_the_cell_restores_the_items(study, folder):
@@ -217,3 +220,11 @@ def test_abandoned_temporaries_are_swept_and_fresh_ones_spared(study, folder):
     os.utime(old, (0, 0))
     study.submit("ana", "d1", {"harm": 1})
     assert (old.exists(), fresh.exists()) == (False, True)
+
+
+def test_a_name_that_starts_with_a_tilde_is_a_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    study = rt.Study("~draft", dialogues(1), SCALE)
+    study.submit("ana", "d1", {"harm": 1})
+    study.export("labels", "~labels.csv")
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["~draft", "~labels.csv"]

@@ -67,7 +67,8 @@ export function Finished({ session }: Props) {
           `Keep this tab open: ${items(unsaved)} not yet saved.`
         ) : (
           <>
-            It is all saved in <code>{session.host.folder}</code>, so you can close this tab.
+            It is all saved in <code>{session.host.folder}</code>
+            {served ? ", so you can close this tab." : "."}
           </>
         )}
       </p>
@@ -87,7 +88,7 @@ function Next({ session }: Props) {
   return (
     <>
       <p class="rt-empty">
-        Working on a copy, as on Binder? Send the lead this file.{" "}
+        On Binder, Colab or your own copy? Keep this file, and send it to the lead.{" "}
         <Button session={session} hotkey="D" run={() => session.download()}>
           Download your work
         </Button>

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from rt_widgets.cli import commands
 from rt_widgets.cli.serving import SECRET, serve
+from rt_widgets.core.paths import user_path
 from rt_widgets.export import FORMATS as EXPORTS
 from rt_widgets.formats.reading import FORMATS
 from rt_widgets.formats.rubrics import PRESETS
@@ -118,7 +119,7 @@ class _Names(argparse.Action):
 
 
 def _path(text: str) -> Path:
-    return Path(text).expanduser().absolute()
+    return user_path(text).absolute()
 
 
 def _column(text: str) -> tuple[str, str | None]:

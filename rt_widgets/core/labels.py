@@ -15,7 +15,7 @@ from rt_widgets.core.errors import listing, warn
 from rt_widgets.core.items import WHOLE, Item
 from rt_widgets.core.raters import GOLD, SOURCE, Rater
 from rt_widgets.core.rubric import Rubric
-from rt_widgets.core.text import as_number
+from rt_widgets.core.text import as_number, from_json
 from rt_widgets.core.verdicts import Verdict
 
 STAGES = ("label", "practice", "adjudicate", "revisit", "attack", "source")
@@ -146,10 +146,8 @@ def terms_of(row: Mapping[str, Any]) -> dict[str, str | None] | None:
 
 def extra_of(row: Mapping[str, Any]) -> dict[str, Any]:
     text = row.get("extra")
-    try:
-        extra = json.loads(text) if isinstance(text, str) else {}
-    except ValueError:
-        return {}  # Someone else's table may use the column for something else.
+    # Someone else's table may use the column for something else.
+    extra = from_json(text) if isinstance(text, str) else None
     return extra if isinstance(extra, dict) else {}
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Literal, overload
 
 from rt_widgets.core.errors import StudyError, suggest
+from rt_widgets.core.paths import user_path
 from rt_widgets.examples.attacks import attack_study
 from rt_widgets.examples.simulate import LEANINGS, by_turn, simulate_lead, simulate_raters
 from rt_widgets.study import Study
@@ -41,7 +42,7 @@ def example(name: str, path: Folder = None) -> list[dict[str, Any]] | Study:
         return _known_answers() if name == "known_answers" else _items(name)
     if name not in _STUDIES:
         raise StudyError(f"There is no example {name!r}. {suggest(name, [*_ITEMS, *_STUDIES])}")
-    folder = Path(path or Path(tempfile.mkdtemp(prefix="rt-widgets-"), name)).expanduser()
+    folder = user_path(path or Path(tempfile.mkdtemp(prefix="rt-widgets-"), name))
     if (folder / "study.yaml").exists():
         if not any(Study(folder).progress()["kind"] == "simulated"):
             raise StudyError(f"{folder} holds a real study. Put the example in another folder.")

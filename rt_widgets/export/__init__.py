@@ -8,6 +8,7 @@ import pandas as pd
 
 from rt_widgets.analysis.tables import several
 from rt_widgets.core.errors import StudyError, brief, listing, suggest, warn
+from rt_widgets.core.paths import user_path
 from rt_widgets.core.raters import Rater, clean_name
 from rt_widgets.core.view import StudyView
 from rt_widgets.export import tables, writing
@@ -80,7 +81,7 @@ def _checked(request: Request) -> Request:
 def _target(given: object, root: Path) -> Path:
     if not isinstance(given, str | os.PathLike):
         raise StudyError(f"Give a path to write to, not {brief(given)}.")
-    path = Path(given).expanduser().absolute()
+    path = user_path(given).absolute()
     folder = root.resolve()
     inside = (
         path.resolve().relative_to(folder).parts if path.resolve().is_relative_to(folder) else None

@@ -43,7 +43,7 @@ class Run:
     @property
     def tokens(self) -> int:
         """As the servers counted them. A plain function reports none."""
-        return int(self.judges[["input_tokens", "output_tokens"]].sum(axis=None))
+        return int(self.judges[["input_tokens", "output_tokens"]].to_numpy().sum())
 
     @property
     def _summary(self) -> list[str]:

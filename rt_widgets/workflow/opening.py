@@ -1,12 +1,14 @@
 """Creates or opens a study and applies the arguments: every check first, then the writes."""
 
 import uuid
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Mapping, Set
 from contextlib import suppress
 from pathlib import Path
 
+import numpy as np
+
 from rt_widgets.core.bars import bar
-from rt_widgets.core.errors import StudyError, at, listing, suggest, warn
+from rt_widgets.core.errors import StudyError, at, listing, suggest, warn, word
 from rt_widgets.core.items import Incoming
 from rt_widgets.core.plan import Plan
 from rt_widgets.core.rubric import Rubric
@@ -106,7 +108,7 @@ def _configure(
             )
         before = Config(format=stored.FORMAT, id=uuid.uuid4().hex, rubric=wanted[0])
     plan = {key: _listed(value) for key, value in plan.items()}
-    prints = {key: digest(str(value)) for key, value in plan.items()}
+    prints = {key: digest(word(value)) for key, value in plan.items()}
     if wanted:
         prints["rubric"] = wanted[1]
     changed = {key for key, value in prints.items() if before.applied.get(key) != value}
@@ -123,6 +125,6 @@ def _configure(
 
 def _listed(value: object) -> object:
     """Names in any container as a list, so that the same names have the same fingerprint."""
-    if isinstance(value, str) or not isinstance(value, Iterable):
+    if isinstance(value, str) or not np.iterable(value):
         return value
-    return sorted(value, key=str) if isinstance(value, Set) else list(value)
+    return sorted(value, key=word) if isinstance(value, Set) else list(value)

@@ -3,6 +3,8 @@
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from rt_widgets.analysis.disputes import CAUSES
 from rt_widgets.core.errors import StudyError, brief, listing, suggest, warn
 from rt_widgets.core.labels import Submission
@@ -26,11 +28,11 @@ class Decision:
     saw: Collection[str] | None = None
 
     def __post_init__(self) -> None:
-        if self.cause is not None and self.cause not in list(CAUSES):
+        if self.cause is not None and not (isinstance(self.cause, str) and self.cause in CAUSES):
             raise StudyError(
                 f"There is no cause {brief(self.cause)}. {suggest(self.cause, CAUSES)}"
             )
-        if self.gold not in (None, True, False):
+        if self.gold is not None and not (np.isscalar(self.gold) and self.gold in (True, False)):
             raise StudyError(f"`gold` is True or False, not {brief(self.gold)}.")
 
 

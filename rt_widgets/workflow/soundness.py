@@ -30,7 +30,7 @@ _NEEDED = [
 ]
 _EARLIEST, _LATEST = datetime.min.replace(tzinfo=UTC), datetime.max.replace(tzinfo=UTC)
 """Parquet holds times that Python cannot."""
-_LAST_REVISION = 2**31
+_LAST_REVISION = 2**53
 
 
 class _Marks(BaseModel):

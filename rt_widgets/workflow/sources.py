@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from rt_widgets.core.items import Incoming
+from rt_widgets.core.paths import user_path
 from rt_widgets.core.raters import GOLD, SOURCE
 from rt_widgets.core.text import digest
 from rt_widgets.formats.limits import FILE_BYTES
@@ -46,8 +47,8 @@ class Source:
     @cached_property
     def _fingerprint(self) -> str | None:
         if isinstance(self.items, str | os.PathLike):
-            with suppress(OSError, ValueError, RuntimeError):  # The reader says what is wrong.
-                path = Path(self.items).expanduser()
+            with suppress(OSError):  # The reader says what is wrong.
+                path = user_path(self.items)
                 if LARGE <= path.stat().st_size <= FILE_BYTES:
                     with path.open("rb") as file:
                         content = hashlib.file_digest(file, "sha256").hexdigest()

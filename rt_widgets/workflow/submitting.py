@@ -27,7 +27,7 @@ def submit(
     note: str | None,
     decision: Decision,
 ) -> None:
-    if stage not in STAGES:
+    if not isinstance(stage, str) or stage not in STAGES:
         raise StudyError(f"There is no stage {brief(stage)}. {suggest(stage, STAGES)}")
     if stage != "adjudicate" and decision != Decision():
         raise StudyError("`cause` and `gold` belong to an adjudication. Add stage='adjudicate'.")

@@ -18,7 +18,6 @@ from rt_widgets.judging.samples import samples_of
 from rt_widgets.store.files import to_parquet
 from rt_widgets.store.wellbeing import add_survey
 from tests.faults.mutations import (
-    PLAIN,
     PYTHON,
     TEXTS,
     fuzz,
@@ -92,9 +91,7 @@ def test_a_submission_is_saved_or_refused(fresh, folder):
     def attempt(rng):
         given = dict(rng.choice([plain, ruling]))
         key = rng.choice([*given, "answers", "answers"])
-        given[key] = mutated(
-            rng, given[key], PLAIN if key in ("stage", "cause", "gold") else PYTHON
-        )
+        given[key] = mutated(rng, given[key], PYTHON)
         with may_refuse(folder):
             study.submit(**given)
 

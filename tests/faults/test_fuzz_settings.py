@@ -14,7 +14,6 @@ from rt_widgets.core.raters import Rater
 from rt_widgets.core.rubric import Rubric
 from rt_widgets.formats.rubrics import read_rubric
 from tests.faults.mutations import (
-    PLAIN,
     PYTHON,
     TEXTS,
     fuzz,
@@ -106,7 +105,7 @@ def test_a_rubric_and_a_plan_make_a_study_or_are_refused(folder, tmp_path):
         if rng.random() < 0.3:
             rubric = rubric_source(rng, tmp_path)
         else:
-            plan[key] = mutated(rng, plan[key], PLAIN)
+            plan[key] = mutated(rng, plan[key], PYTHON)
         with may_refuse(folder):
             rt.Study(folder, ITEMS, rubric, **plan)
         reopened(folder).progress()

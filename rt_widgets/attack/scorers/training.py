@@ -122,12 +122,15 @@ def _loss(gaps: Any, fold: Ints, looseness: float) -> float:
 
 
 def _regress(gaps: Any, looseness: float) -> Floats:
-    """Every other pair is turned round, which changes no loss but gives the fit two classes."""
-    sign = np.resize([1.0, -1.0], gaps.shape[0])
+    """Every other pair is turned round, which changes no loss but gives the fit two classes.
+
+    Scaling the features stands in for `C`, which scikit-learn's versions name differently.
+    """
+    sign, scale = np.resize([1.0, -1.0], gaps.shape[0]), np.sqrt(looseness)
     model = need("sklearn.linear_model", JOB).LogisticRegression(
-        C=looseness, fit_intercept=False, solver="liblinear", dual=True, random_state=0
+        fit_intercept=False, solver="newton-cg", tol=1e-6
     )
-    weights: Floats = model.fit(gaps.multiply(sign[:, None]).tocsr(), sign).coef_[0]
+    weights: Floats = scale * model.fit(gaps.multiply(scale * sign[:, None]).tocsr(), sign).coef_[0]
     return weights
 
 

@@ -5,19 +5,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-import jinja2
-
-from rt_widgets.core.errors import StudyError
+from rt_widgets.core.paths import user_path
 from rt_widgets.core.view import StudyView
-from rt_widgets.report import _figure
 from rt_widgets.report.classroom.feedback import Feedback
 from rt_widgets.report.classroom.intake import Intake, take_in
 from rt_widgets.report.classroom.picture import Picture, check_grouping
 from rt_widgets.report.classroom.room import CROWD, Room
-from rt_widgets.store import files
+from rt_widgets.report.pages import templates, write_page
 from rt_widgets.workflow.workspace import Workspace
 
 Place = str | os.PathLike[str]
+_MEND = "The hand-ins are merged. Choose another place for the pages."
 
 
 @dataclass(frozen=True, repr=False)
@@ -52,41 +50,18 @@ def class_report(
     by: str | None,
 ) -> ClassReport:
     check_grouping(study, by)
-    folder = Path(out).expanduser()
+    folder = user_path(out)
     sources = [handins] if isinstance(handins, str | os.PathLike) else handins
-    intake = take_in(workspace, [Path(one).expanduser() for one in sources], folder)
+    intake = take_in(workspace, [user_path(one) for one in sources], folder)
     with workspace.reading():
         room = Room(study, workspace)
         if not room.students:
             return ClassReport(None, {}, intake.refused, intake)
-        templates = _templates(room)
+        template = templates(__name__, room=room, crowd=CROWD).get_template
         picture, pages = folder / "class.html", {}
-        _write(picture, templates.get_template("class.html").render(picture=Picture(room, by)))
+        write_page(picture, template("class.html").render(picture=Picture(room, by)), _MEND)
         for name, student in room.students.items():
             pages[name] = folder / "students" / f"{student.folder}.html"
-            page = templates.get_template("student.html").render(feedback=Feedback(room, name))
-            _write(pages[name], page)
+            page = template("student.html").render(feedback=Feedback(room, name))
+            write_page(pages[name], page, _MEND)
     return ClassReport(picture, pages, intake.refused, intake)
-
-
-def _templates(room: Room) -> jinja2.Environment:
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("rt_widgets.report.classroom", ""),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters |= {"figure": _figure}
-    environment.globals |= {"room": room, "crowd": CROWD}
-    return environment
-
-
-def _write(path: Path, html: str) -> None:
-    try:
-        files.write(path, html.encode())
-    except OSError as error:
-        raise StudyError(
-            f"Cannot write {path}: {error.strerror}. The hand-ins are merged. Choose another place "
-            "for the pages."
-        ) from None

@@ -1,0 +1,40 @@
+"""What all HTML pages share: templates that escape their values, and writing."""
+
+import base64
+from pathlib import Path
+
+import jinja2
+import pandas as pd
+
+from rt_widgets.core.errors import StudyError
+from rt_widgets.plot._canvas import Figure, to_svg
+from rt_widgets.store import files
+
+
+def templates(package: str, **names: object) -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader(package, ""),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {"figure": _figure, "image": _image}
+    environment.globals |= names
+    return environment
+
+
+def write_page(path: Path, html: str, mend: str = "Choose another place.") -> None:
+    try:
+        files.write(path, html.encode())
+    except OSError as error:
+        raise StudyError(f"Cannot write {path}: {error.strerror}. {mend}") from None
+
+
+def _figure(number: float, style: str = ".2f") -> str:
+    return "–" if pd.isna(number) else format(number, style)
+
+
+def _image(chart: Figure) -> str:
+    """As an image, an SVG can run nothing and load nothing."""
+    return "data:image/svg+xml;base64," + base64.b64encode(to_svg(chart).encode()).decode()
