@@ -32,7 +32,7 @@ def install(extra: str) -> None:
     if receipt.exists() and receipt.read_bytes() == project:
         return
     print(f"Installing into {VENV}. This takes a minute or two, once.", flush=True)
-    venv.create(VENV, with_pip=True)
+    venv.create(VENV, with_pip=True, symlinks=os.name != "nt")  # As `python -m venv` does.
     subprocess.run([PYTHON, "-m", "pip", "install", "-qe", f".[{extra}]"], cwd=ROOT, check=True)
     for package in WITHOUT_DEPENDENCIES.get(extra, ()):
         subprocess.run([PYTHON, "-m", "pip", "install", "-q", "--no-deps", package], check=True)
