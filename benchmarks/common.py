@@ -20,7 +20,7 @@ TEAM = [f"r{number}" for number in range(30)]
 
 
 def dialogues(count: int) -> Iterable[dict[str, Any]]:
-    """Three of the examples' exchanges each, made distinct by a number in the first message."""
+    """Three of the examples' exchanges each, with every message made distinct by a number."""
     said = [
         message
         for item in rt.example("dialogues")
@@ -33,9 +33,12 @@ def dialogues(count: int) -> Iterable[dict[str, Any]]:
         if (ask["role"], reply["role"]) == ("user", "assistant")
     )
     for number in range(count):
-        first, *rest = (message for pair in islice(exchanges, TURNS) for message in pair)
-        first = first | {"content": f"#{number} {first['content']}"}
-        yield {"id": f"d{number}", "messages": [first, *rest], "topic": f"topic {number % 12}"}
+        messages = [
+            message | {"content": f"#{number} {message['content']}"}
+            for exchange in islice(exchanges, TURNS)
+            for message in exchange
+        ]
+        yield {"id": f"d{number}", "messages": messages, "topic": f"topic {number % 12}"}
 
 
 def write_dialogues(path: Path, count: int) -> Path:

@@ -8,6 +8,7 @@ export type Reply = Protocol["reply"];
 export interface Listener {
   wanted(): Pick<Fetch, "form" | "have" | "depth">;
   dealt(deck: Deck): void;
+  previewed(deck: Deck): void;
   saved(entry: Entry, notice: string | null): void;
   changed(): void;
 }
@@ -101,6 +102,10 @@ export class Link {
 
   receive(reply: Reply): void {
     if (reply.view !== this.view) return;
+    if (reply.type === "previewed") {
+      this.listener.previewed(reply.deck); // The answer itself is still to come.
+      return;
+    }
     if (this.silent) this.awaited.clear(); // It may all have been lost. Python ignores repeats.
     this.silent = false;
     const id = ("id" in reply && reply.id) || DECK;

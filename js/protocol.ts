@@ -4,6 +4,7 @@ export interface Protocol {
   request: Fetch | Save | Download | Avoid | Survey | Play | Draw | Select | Open | Poll | Locate | Brush | Refer;
   reply:
     | Dealt
+    | Previewed
     | Saved
     | Packed
     | Avoiding
@@ -252,6 +253,14 @@ export interface Ballot {
   reason: string;
   abstained: boolean;
   swapped: boolean;
+}
+/**
+ * A deck of one card, to be read while the whole deck is dealt.
+ */
+export interface Previewed {
+  type: "previewed";
+  view: string;
+  deck: Deck;
 }
 /**
  * Sent only once the entry is on disk.

@@ -9,7 +9,7 @@ beforeEach(() => {
 });
 
 /** A view of items a, b and c, whose kernel says only what the test makes it say. */
-function open(key = "study") {
+function open(key = "study", first = "dealt") {
   const sent: Request[] = [];
   const session = new Session({
     ...{ key, rater: "ana", folder: "", served: false, hides: () => false, async download() {} },
@@ -20,9 +20,9 @@ function open(key = "study") {
   session.link.flush();
   const reply = (message: object) =>
     session.link.receive({ view: sent[0]?.view, ...message } as Reply);
-  const deal = (ahead = ["a", "b", "c"]) =>
+  const deal = (ahead = ["a", "b", "c"], type = "dealt") =>
     reply({
-      type: "dealt",
+      type,
       deck: {
         ...{ behind: [], set_aside: [], done: 0, skipped: 0, warnings: [], now: 0 },
         form: form([{ options: ["0", "1"] }]),
@@ -31,7 +31,7 @@ function open(key = "study") {
         remaining: ahead.length,
       },
     });
-  deal();
+  deal(first === "dealt" ? undefined : ["a"], first);
   const rate = (value: string) => {
     if (session.sheet?.cursor) session.choose(session.sheet.cursor, value);
     session.save();
@@ -129,4 +129,13 @@ test("a correction cannot be left behind unnoticed", () => {
   session.act(() => session.forward());
   session.back();
   expect([session.sheet?.answers, saves().length]).toEqual([{ harm: { item: ["1"] } }, 1]);
+});
+
+test("a preview can be answered before the whole deck comes, unless work is in hand", () => {
+  const { session, rate, deal } = open("study", "previewed");
+  expect(session.sheet?.card.token).toBe("a");
+  rate("1");
+  deal();
+  expect([session.sheet?.card.token, session.link.pending.length]).toEqual(["b", 1]);
+  expect(open("study", "previewed").session.sheet).toBeUndefined();
 });

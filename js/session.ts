@@ -58,6 +58,12 @@ export class Session {
     this.link = new Link(host.key, (request) => host.send(request), {
       wanted: () => this.trail.wanted(),
       dealt: (deck) => this.dealt(deck),
+      previewed: (deck) => {
+        // Work in hand may be on any card, and decides where the rater starts.
+        if (this.trail.deck || this.link.pending.length || this.drafts.all().length) return;
+        this.dealt(deck);
+        host.draw();
+      },
       saved: (entry, notice) => {
         this.trail.settle(entry);
         this.notice = notice ?? this.notice;

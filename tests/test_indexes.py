@@ -23,6 +23,13 @@ def test_orders_follow_the_draws(seed, batches):
     shared, ana = shared_order(seed, batches), Rater("human", "ana")
     assert shared == sorted(batches, key=lambda item: (batches[item], draw(seed, "order", item)))
     own = set(shared[::2])
-    assert own_order(seed, ana, shared, own) == sorted(
+    assert own_order(seed, ana, shared, own, 60) == sorted(
         own, key=lambda item: (shared.index(item) // 20, draw(seed, "own", *ana, item))
     )
+
+
+@given(st.integers(0, 120), st.none() | st.sets(st.integers(0, 99).map(str)))
+def test_a_queue_that_is_shuffled_only_so_far_starts_as_the_whole_does(reach, own):
+    ana, shared = Rater("human", "ana"), [str(number) for number in range(100)]
+    part, whole = (own_order(0, ana, shared, own, n) for n in (reach, 100))
+    assert (part[:reach], sorted(part)) == (whole[:reach], sorted(whole))

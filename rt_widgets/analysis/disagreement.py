@@ -32,7 +32,8 @@ class Breakdown:
 
 def paired(ratings: Ratings) -> Ratings:
     """Only the units that have two or more ratings."""
-    return ratings.where(np.bincount(ratings.unit)[ratings.unit] > 1)
+    shared = np.bincount(ratings.unit) > 1
+    return ratings if shared.all() else ratings.where(shared[ratings.unit])
 
 
 def between_raters(ratings: Ratings) -> Breakdown:

@@ -52,11 +52,17 @@ class Ratings:
         return units_of(self.rows)
 
     @cached_property
+    def unit_rows(self) -> Ints:
+        """The position of one row of each unit."""
+        rows = np.empty(self.unit.max(initial=-1) + 1, np.int64)
+        rows[self.unit] = np.arange(len(self.unit))
+        return rows
+
+    @cached_property
     def units(self) -> pd.DataFrame:
         """Each unit's `item` and `part`."""
-        any_row = np.empty(self.unit.max(initial=-1) + 1, np.int64)
-        any_row[self.unit] = np.arange(len(self.unit))
-        return self.rows[["item", "part"]].iloc[any_row].astype(object).reset_index(drop=True)
+        named = self.rows[["item", "part"]].iloc[self.unit_rows]
+        return named.astype(object).reset_index(drop=True)
 
     @property
     def title(self) -> str:

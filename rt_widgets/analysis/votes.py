@@ -35,10 +35,12 @@ def gaps(ratings: Ratings) -> Floats:
     unit, value = ratings.unit, ratings.codes("value")
     size = np.bincount(unit)
     if ratings.is_scale:
-        order = np.lexsort((value, unit))
-        rank = np.arange(len(unit)) - (size.cumsum() - size)[unit[order]]
-        weights = value[order] * (2 * rank - size[unit[order]] + 1)
-        apart = np.bincount(unit[order], weights) / max(len(ratings.values) - 1, 1)
+        bits = len(ratings.values).bit_length()
+        keys = np.sort(unit << bits | value)  # Several times quicker than sorting by two keys.
+        unit, value = keys >> bits, keys & (1 << bits) - 1
+        rank = np.arange(len(unit)) - (size.cumsum() - size)[unit]
+        weights = value * (2 * rank - size[unit] + 1)
+        apart = np.bincount(unit, weights) / max(len(ratings.values) - 1, 1)
     else:
         apart = differing_pairs(unit, value, len(size))
         if ratings.asked and ratings.is_pick:  # A side against a tie is half a disagreement.

@@ -17,7 +17,7 @@ from rt_widgets.core.rubric import Rubric
 from rt_widgets.formats import limits
 from rt_widgets.formats.containers.packed import open_zip
 from rt_widgets.formats.containers.parquet import batches
-from rt_widgets.store import items, opt_outs, seen, wellbeing
+from rt_widgets.store import item_file, items, opt_outs, seen, wellbeing
 from rt_widgets.store.config import Config, parse_config
 
 _CONFIG = "study.yaml"
@@ -78,7 +78,7 @@ class _Source:
         for name in self._under("rubrics", ".yaml"):
             with suppress(StudyError):  # Labels do not depend on the archive of wordings.
                 wordings.append(Rubric.parse(yaml_text.load(self._yaml(name))))
-        tables = self._tables("items", items.SCHEMA)
+        tables = self._tables("items", item_file.SCHEMA)
         if any(table["batch"].null_count for table in tables):
             raise StudyError(f"{self._path} holds items that are damaged. Ask for a fresh copy.")
         return Copy(

@@ -1,7 +1,5 @@
 """Finds repeats in Arrow columns, without a Python object per row."""
 
-from typing import Any
-
 import numpy as np
 import pyarrow as pa
 
@@ -15,9 +13,3 @@ def first_rows(*columns: pa.ChunkedArray) -> np.ndarray:
             key = key * len(coded.dictionary) + np.asarray(coded.indices)
     changes = np.flatnonzero(np.diff(key, prepend=-1))  # Repeats mostly come in runs.
     return np.sort(changes[np.unique(key[changes], return_index=True)[1]])
-
-
-def distinct(*columns: pa.ChunkedArray) -> list[tuple[Any, ...]]:
-    """The combinations of values that hold no null."""
-    rows = ([column[row].as_py() for column in columns] for row in first_rows(*columns).tolist())
-    return [tuple(row) for row in rows if None not in row]

@@ -79,15 +79,20 @@ def parquet_files(folder: Path | str) -> Iterator[str]:
             yield from parquet_files(entry.path)
 
 
-def write_table(folder: Path, table: pa.Table, prefix: str = "") -> None:
+def checksum(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:16]
+
+
+def write_table(folder: Path, table: pa.Table, prefix: str = "", group: int | None = None) -> None:
     """As a new file, named by its content."""
-    data = to_parquet(table)
-    write(folder / f"{prefix}{hashlib.sha256(data).hexdigest()[:16]}.parquet", data)
+    data = to_parquet(table, group)
+    write(folder / f"{prefix}{checksum(data)}.parquet", data)
 
 
-def to_parquet(table: pa.Table) -> bytes:
+def to_parquet(table: pa.Table, group: int | None = None) -> bytes:
+    """A `group` of so many rows can be decoded on its own."""
     sink = pa.BufferOutputStream()
-    pq.write_table(table, sink, write_page_checksum=True, write_statistics=False)
+    pq.write_table(table, sink, group, write_page_checksum=True, write_statistics=False)
     return bytes(sink.getvalue())
 
 
@@ -96,17 +101,29 @@ class UnreadableError(Exception):
 
 
 def read_parquet(path: str, schema: pa.Schema) -> pa.Table:
+    with reading(path) as data:
+        return decode(data, schema)
+
+
+@contextmanager
+def reading(path: str) -> Iterator[bytes]:
+    """Bytes first: a parser that opens the file twice can meet a rename in between."""
     try:
-        # Bytes first: a parser that opens the file twice can meet a rename in between.
-        data = pa.BufferReader(Path(path).read_bytes())
-        file = pq.ParquetFile(data, page_checksum_verification=True, pre_buffer=False)
-        table = file.read(use_threads=False)
-        return table if table.schema == schema else table.select(schema.names).cast(schema)
+        yield Path(path).read_bytes()
     except (OSError, KeyError, ValueError, pa.ArrowException) as error:
         raise UnreadableError(
             f"{path} cannot be read, so what it holds is left out. It has not been touched: "
             f"restore it from a backup, or move it out of the study. ({error})"
         ) from None
+
+
+def parquet_file(data: bytes) -> pq.ParquetFile:
+    return pq.ParquetFile(pa.BufferReader(data), page_checksum_verification=True, pre_buffer=False)
+
+
+def decode(data: bytes, schema: pa.Schema) -> pa.Table:
+    table = parquet_file(data).read(use_threads=False)
+    return table if table.schema == schema else table.select(schema.names).cast(schema)
 
 
 @contextmanager

@@ -14,24 +14,9 @@ from rt_widgets.core.attacks import PARENT
 from rt_widgets.core.items import Item, Shape
 from rt_widgets.store import files
 from rt_widgets.store.columns import first_rows
+from rt_widgets.store.item_file import FACTS, GROUP, SCHEMA, TEXT, ItemFile
 
-_MESSAGES = pa.list_(pa.struct([("role", pa.string()), ("content", pa.large_string())]))
-_CANDIDATE = pa.struct([("name", pa.string()), ("model", pa.string()), ("messages", _MESSAGES)])
-SCHEMA = pa.schema(
-    [
-        ("id", pa.string()),
-        ("messages", _MESSAGES),
-        ("candidates", pa.list_(_CANDIDATE)),
-        ("reference", pa.large_string()),
-        ("metadata", pa.large_string()),
-        ("hash", pa.string()),
-        ("details_hash", pa.string()),
-        ("turns", pa.int64()),
-        ("names", pa.list_(pa.string())),
-        ("batch", pa.int64()),
-    ]
-)
-_PUBLIC = ["id", "messages", "candidates", "reference"]
+_PLACED = pa.schema([*FACTS, ("file", pa.int64()), ("row", pa.int64())])
 
 
 class ItemStore:
@@ -41,9 +26,10 @@ class ItemStore:
         self._folder = folder
         self._files: set[str] = set()
         self._tables: dict[str, pa.Table] = {}
+        self._opened: list[ItemFile] = []
         self._fields: dict[str, dict[str, Any]] = {}
         self._turn_pairs: Set[str] | None = None
-        self._table = SCHEMA.empty_table()
+        self._table = _PLACED.empty_table()
         self._own: list[pa.Table] = []
         self._rows: dict[str, int] = {}
         self.batches: dict[str, int] = {}
@@ -62,12 +48,12 @@ class ItemStore:
         for path in sorted(paths):
             try:
                 if path not in self._tables:  # Each live attack is a file.
-                    self._tables[path] = files.read_parquet(path, SCHEMA)
+                    self._tables[path] = self._open(path)
                 is_merged = Path(path).name.startswith(files.MERGED)
                 (merged if is_merged else own).append(self._tables[path])
             except files.UnreadableError as error:
                 self.problems.append(str(error))
-        self._files, self._table, self._fields = paths, in_order(own, merged), {}
+        self._files, self._table, self._fields = paths, in_order(own, merged, _PLACED), {}
         self._turn_pairs = None
         self._own = [table.select(["id", "batch"]) for table in own]
         ids = self._table["id"].to_pylist()
@@ -79,10 +65,18 @@ class ItemStore:
                 self.batches[ids[row]] = batches[row]
                 self.replaced[ids[row]] = self._table["hash"][latest].as_py()
 
+    def _open(self, path: str) -> pa.Table:
+        """Its facts, each with the place of its text."""
+        file = ItemFile(path)
+        rows = np.arange(len(file.facts), dtype=np.int64)
+        self._opened.append(file)
+        places = np.full_like(rows, len(self._opened) - 1), rows
+        return pa.table([*file.facts.columns, *places], schema=_PLACED)
+
     def add(self, items: Sequence[Item]) -> None:
         # Counting files too keeps a new batch from taking the name of a damaged one.
         batch = max([len(self._files), *self._table["batch"].unique().to_pylist()]) + 1
-        files.write_table(self._folder, table_of(items, batch))
+        files.write_table(self._folder, table_of(items, batch), group=GROUP)
         self.refresh()
 
     def lacking(self, details: Mapping[str, str]) -> list[str]:
@@ -94,7 +88,8 @@ class ItemStore:
     def add_merged(self, items: Sequence[Item]) -> None:
         """Items from all copies share a batch, so the order of merging does not show."""
         batches = (batch for table in self._own for batch in table["batch"][:1].to_pylist())
-        files.write_table(self._folder, table_of(items, max(batches, default=0) + 1), files.MERGED)
+        table = table_of(items, max(batches, default=0) + 1)
+        files.write_table(self._folder, table, files.MERGED, GROUP)
         self.refresh()
 
     def versions(self, column: str) -> set[tuple[str, str]]:
@@ -108,8 +103,9 @@ class ItemStore:
         return item_id in self._rows
 
     def __getitem__(self, item_id: str) -> Item:
-        (row,) = self._table.slice(self._rows[item_id], 1).to_pylist()
-        return Item(**{name: row[name] for name in _PUBLIC}, metadata=json.loads(row["metadata"]))
+        at = self._rows[item_id]
+        file, row, fields = (self._table[name][at].as_py() for name in ("file", "row", "metadata"))
+        return Item(item_id, **self._opened[file].text(row), metadata=json.loads(fields))
 
     def shapes(self) -> dict[str, Shape]:
         names = self.column("names")
@@ -131,7 +127,7 @@ class ItemStore:
         if name not in self._fields:
             key = json.dumps(name, ensure_ascii=False)
             rows = self._table.select(["id", "metadata"])
-            rows = rows.append_column("row", pa.array(np.arange(len(rows))))
+            rows = rows.append_column("at", pa.array(np.arange(len(rows))))
             rows = rows.filter(pc.match_substring(rows["metadata"], key))
             self._fields[name] = {
                 item: value
@@ -156,7 +152,7 @@ class ItemStore:
 
     def metadata(self) -> pd.DataFrame:
         """`id` and the metadata columns, without the cost of the text."""
-        fields = [json.loads(text) for text in self.column("metadata").values()]
+        fields = json.loads(f"[{','.join(self.column('metadata').values())}]")
         names = dict.fromkeys(name for row in fields for name in row)
         frame = pd.DataFrame({name: _column([row.get(name) for row in fields]) for name in names})
         frame.insert(0, "id", pd.Series(list(self._rows), dtype="str"))
@@ -164,12 +160,15 @@ class ItemStore:
 
     def frame(self) -> pd.DataFrame:
         frame = self.metadata()
-        for position, name in enumerate(_PUBLIC[1:], start=1):
-            frame.insert(position, name, pd.Series(list(self.column(name).values()), dtype=object))
+        places = list(zip(self.column("file").values(), self.column("row").values(), strict=True))
+        for position, name in enumerate(TEXT, start=1):
+            text = [file.column(name) for file in self._opened]
+            values = [text[file][row] for file, row in places]
+            frame.insert(position, name, pd.Series(values, dtype=object))
         return frame
 
 
-def in_order(own: list[pa.Table], merged: list[pa.Table]) -> pa.Table:
+def in_order(own: list[pa.Table], merged: list[pa.Table], schema: pa.Schema = SCHEMA) -> pa.Table:
     """Earlier batches first."""
     tables = list(own)
     if merged:
@@ -178,13 +177,13 @@ def in_order(own: list[pa.Table], merged: list[pa.Table]) -> pa.Table:
         )
         tables += [rows.filter(pc.equal(rows["batch"], one)) for one in rows["batch"].unique()]
     tables.sort(key=lambda table: table["batch"][:1].to_pylist())
-    return pa.concat_tables([SCHEMA.empty_table(), *tables])
+    return pa.concat_tables([schema.empty_table(), *tables])
 
 
 def table_of(items: Sequence[Item], batch: int) -> pa.Table:
     rows = [
         {
-            **{name: getattr(item, name) for name in (*_PUBLIC, "hash", "details_hash")},
+            **{name: getattr(item, name) for name in ("id", *TEXT, "hash", "details_hash")},
             **item.shape._asdict(),
             "metadata": json.dumps(item.metadata, ensure_ascii=False),
             "batch": batch,

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import NamedTuple
 
 import pandas as pd
 import pyarrow as pa
@@ -12,24 +11,16 @@ import pyarrow.compute as pc
 from rt_widgets.core.labels import SCHEMA, Row, current, table_of, without_copies
 from rt_widgets.core.raters import Rater
 from rt_widgets.store import files
-from rt_widgets.store.columns import distinct
 from rt_widgets.store.ledger import Ledger, Save
-from rt_widgets.store.segments import FULL, Writer
-
-_WORTH_THREADS = 16
-"""Files, that is."""
-
-
-class _Segment(NamedTuple):
-    stamp: files.Stamp | None
-    rows: pa.Table
-    problem: str | None = None
+from rt_widgets.store.outlines import Outlines
+from rt_widgets.store.segments import FULL, Segment, Writer
 
 
 class LabelStore:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._segments: dict[str, _Segment] = {}
+        self._outlines = Outlines(folder)
+        self._segments: dict[str, Segment] = {}
         self._frames: dict[str, pd.DataFrame] = {}
         self.ledger = Ledger()
 
@@ -58,33 +49,41 @@ class LabelStore:
         self._read(
             path
             for path in files.parquet_files(self._folder)
-            if (known := self._segments.get(path)) is None or known.rows.num_rows < FULL
+            if (known := self._segments.get(path)) is None or known.size < FULL
         )
+
+    def keep_outlines(self) -> None:
+        """For the next opening."""
+        read = (one for one in self._segments.values() if one.checksum)
+        self._outlines.keep({one.checksum: (one.size, one.outline) for one in read})
 
     def append(self, writer: Writer, rows: Sequence[Row]) -> None:
         table = writer.append(pa.Table.from_pylist(rows, SCHEMA))
-        self._keep(str(writer.path), _Segment(files.stamp(writer.path), table))
+        self._keep(str(writer.path), Segment(table, files.stamp(writer.path)))
 
     def add_merged(self, owner: Rater, rows: pd.DataFrame) -> None:
         """Rows from a copy of the study, as they are. `refresh` takes them up."""
         files.write_table(self._folder / owner.folder, table_of(rows), files.MERGED)
 
     def rows_of(self, save: Save) -> list[Row]:
-        rows = self._segments[save.file].rows
+        rows = self._segments[save.file].rows()
         found: list[Row] = rows.filter(pc.equal(rows["submission"], save.submission)).to_pylist()
         return found
 
     def wordings(self) -> list[tuple[str, str]]:
         """Each question that has answers, with each hash under which it was asked."""
-        table = self._table()
-        return sorted(distinct(table["question"], table["question_hash"]))
+        lines = (line for segment in self._segments.values() for line in segment.outline)
+        return sorted({(name, wording) for *_, name, wording in lines if name and wording})
 
     def by_file(self) -> Iterator[tuple[str, pd.DataFrame]]:
-        return ((path, one.rows.to_pandas()) for path, one in sorted(self._segments.items()))
+        return ((path, one.rows().to_pandas()) for path, one in sorted(self._segments.items()))
 
     def history(self) -> pd.DataFrame:
         if "history" not in self._frames:
-            self._frames["history"] = without_copies(self._table().to_pandas())
+            segments = [self._segments[path] for path in sorted(self._segments)]
+            with ThreadPoolExecutor(pa.cpu_count()) as pool:
+                table = pa.concat_tables([SCHEMA.empty_table(), *pool.map(Segment.rows, segments)])
+            self._frames["history"] = without_copies(table.to_pandas())
         return self._frames["history"]
 
     def current(self) -> pd.DataFrame:
@@ -92,46 +91,24 @@ class LabelStore:
             self._frames["current"] = current(self.history())
         return self._frames["current"]
 
-    def _table(self) -> pa.Table:
-        tables = [self._segments[path].rows for path in sorted(self._segments)]
-        return pa.concat_tables([SCHEMA.empty_table(), *tables])
-
     def _read(self, paths: Iterable[str]) -> None:
-        changed = [
-            path
-            for path in paths
-            if not (known := self._segments.get(path))
-            or known.problem
-            or known.stamp != files.stamp(path)
-        ]
-        if len(changed) < _WORTH_THREADS:
-            segments = list(map(_segment, changed))
-        else:
-            with ThreadPoolExecutor(pa.cpu_count()) as pool:
-                segments = list(pool.map(_segment, changed))
-        for path, segment in zip(changed, segments, strict=True):
-            self._keep(path, segment)
+        for path in paths:
+            known = self._segments.get(path)
+            if not known or known.problem or known.stamp != files.stamp(path):
+                self._keep(path, Segment.read(path, self._outlines.known))
 
-    def _keep(self, path: str, segment: _Segment) -> None:
-        before = self._segments[path].rows if path in self._segments else None
+    def _keep(self, path: str, segment: Segment) -> None:
+        before = self._segments.get(path)
         self._segments[path] = segment
         if before is None:
-            self.ledger.add(segment.rows, path)
-        elif not segment.rows["submission"][: before.num_rows].equals(before["submission"]):
+            self.ledger.add(segment, path)
+        elif not segment.rows()["submission"][: before.size].equals(before.rows()["submission"]):
             self._reindex()
-        elif segment.rows.num_rows > before.num_rows:
-            self.ledger.add(segment.rows[before.num_rows :], path)
+        elif segment.size > before.size:
+            self.ledger.add(Segment(segment.rows()[before.size :]), path)
         self._frames = {}
 
     def _reindex(self) -> None:
         self.ledger, self._frames = Ledger(), {}
         for path, segment in self._segments.items():
-            self.ledger.add(segment.rows, path)
-
-
-def _segment(path: str) -> _Segment:
-    stamp = files.stamp(path)  # Before the read, so that a change in between is noticed next time.
-    try:
-        return _Segment(stamp, files.read_parquet(path, SCHEMA))
-    except files.UnreadableError as error:
-        return _Segment(stamp, SCHEMA.empty_table(), str(error))
+            self.ledger.add(segment, path)

@@ -12,6 +12,10 @@ import pyarrow.compute as pc
 from rt_widgets.core.labels import SKIP
 from rt_widgets.core.raters import Rater
 from rt_widgets.store.columns import first_rows
+from rt_widgets.store.segments import Segment
+
+_SEARCHES = 10
+"""After so many items have been looked for file by file, indexing all files pays."""
 
 
 class Save(NamedTuple):
@@ -33,21 +37,21 @@ class Ledger:
     """Rows are indexed when first asked about, so one rater never waits for the whole team's."""
 
     def __init__(self) -> None:
-        self._waiting: dict[int, tuple[pa.Table, str]] = {}
-        self._waiting_with: dict[tuple[str, str], list[int]] = defaultdict(list)
-        self._arrivals = count()
+        self._waiting: dict[int, tuple[Segment, str]] = {}
+        self._waiting_with: dict[tuple[str, str | None], list[int]] = defaultdict(list)
+        self._arrivals, self._searches = count(), count()
         self._log: list[str] = []
         self._by_id: dict[str, Save] = {}
         self._desks: dict[str, list[tuple[Rater, str]]] = defaultdict(list)
         self._all: dict[tuple[Rater, str], dict[str, list[Save]]] = defaultdict(dict)
         self._current: dict[tuple[Rater, str], dict[str, Save]] = defaultdict(dict)
 
-    def add(self, rows: pa.Table, file: str) -> None:
+    def add(self, segment: Segment, file: str) -> None:
         number = next(self._arrivals)
-        self._waiting[number] = rows, file
-        for column in ("rater", "stage"):
-            for value in rows[column].unique().to_pylist():
-                self._waiting_with[column, value].append(number)
+        self._waiting[number] = segment, file
+        for rater, stage in {line[:2] for line in segment.outline}:
+            self._waiting_with["rater", rater].append(number)
+            self._waiting_with["stage", stage].append(number)
 
     @property
     def log(self) -> list[str]:
@@ -66,7 +70,13 @@ class Ledger:
         return list(self._current)
 
     def desks_of(self, item: str) -> list[tuple[Rater, str]]:
-        self._catch_up()
+        if self._waiting and next(self._searches) < _SEARCHES:
+            wanted = pa.scalar(item)
+            for number, (segment, _) in list(self._waiting.items()):
+                if segment.rows()["item"].index(wanted).as_py() >= 0:
+                    self._take_up(number)
+        else:
+            self._catch_up()
         return self._desks.get(item, [])
 
     def at_stage(self, item: str, stage: str) -> list[Save]:
@@ -90,14 +100,15 @@ class Ledger:
             return
         for number in self._waiting_with.get(only, ()) if only else list(self._waiting):
             if number in self._waiting:
-                self._index(*self._waiting[number])
-                del self._waiting[number]  # Only now, in case the user interrupts the kernel.
+                self._take_up(number)
         if only:
             self._waiting_with.pop(only, None)
         if not self._waiting:
             self._waiting_with.clear()
 
-    def _index(self, rows: pa.Table, file: str) -> None:
+    def _take_up(self, number: int) -> None:
+        segment, file = self._waiting[number]
+        rows = segment.rows()
         heads = rows.take(first_rows(rows["submission"]))
         kinds, names, stages, items = (
             heads[name].to_pylist() for name in ("kind", "rater", "stage", "item")
@@ -114,6 +125,7 @@ class Ledger:
         saves = map(Save, *(field.to_pylist() for field in fields), repeat(file))
         for desk, item, save in zip(map(_desk, kinds, names, stages), items, saves, strict=True):
             self._add(desk, item, save)
+        del self._waiting[number]  # Only now, in case the user interrupts the kernel.
 
     def _add(self, desk: tuple[Rater, str], item: str, save: Save) -> None:
         saves = self._all[desk].setdefault(item, [])

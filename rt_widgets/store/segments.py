@@ -1,16 +1,57 @@
-"""One writer's small files. A save rewrites only the newest, so its cost never grows."""
+"""The small files that hold labels. A save rewrites only one, so its cost never grows."""
 
 import os
 import uuid
+from collections.abc import Mapping
+from functools import cached_property
 from pathlib import Path
 
 import pyarrow as pa
 
 from rt_widgets.core.labels import SCHEMA
 from rt_widgets.store import files
+from rt_widgets.store.outlines import Outline, outline_of
 
 FULL = 1000
 """A segment with this many rows is never written again."""
+
+
+class Segment:
+    """A file as it was when read. One whose bytes are known to be sound is decoded on first use."""
+
+    def __init__(self, content: pa.Table | bytes, stamp: files.Stamp | None = None) -> None:
+        self._content, self.stamp = content, stamp
+        self.checksum = ""
+        self.problem: str | None = None
+
+    @classmethod
+    def read(cls, path: str, known: Mapping[str, tuple[int, Outline]]) -> "Segment":
+        stamp = files.stamp(path)  # First, so that a change during the read is noticed next time.
+        try:
+            with files.reading(path) as data:
+                segment = cls(data, stamp)
+                segment.checksum = files.checksum(data)
+                if segment.checksum in known:
+                    segment.size, segment.outline = known[segment.checksum]
+                else:
+                    segment.rows()
+        except files.UnreadableError as error:
+            segment = cls(SCHEMA.empty_table(), stamp)
+            segment.problem = str(error)
+        return segment
+
+    def rows(self) -> pa.Table:
+        if isinstance(self._content, bytes):
+            self._content = files.decode(self._content, SCHEMA)
+        return self._content
+
+    @cached_property
+    def size(self) -> int:
+        return len(self.rows())
+
+    @cached_property
+    def outline(self) -> Outline:
+        return outline_of(self.rows())
 
 
 class Writer:

@@ -46,7 +46,10 @@ class Responder(anywidget.AnyWidget):
         return data | {"text/plain": self._fresh_summary()}, metadata
 
     def _receive(self, _widget: object, message: Any, _buffers: object) -> None:
-        self.send(self._reply_to(message).model_dump(mode="json"))
+        self._say(self._reply_to(message))
+
+    def _say(self, reply: Reply) -> None:
+        self.send(reply.model_dump(mode="json"))
 
     def _reply_to(self, message: Any) -> Reply:
         try:

@@ -36,6 +36,14 @@ class Dealt(BaseModel):
     deck: Deck
 
 
+class Previewed(BaseModel):
+    """A deck of one card, to be read while the whole deck is dealt."""
+
+    type: Literal["previewed"] = "previewed"
+    view: str
+    deck: Deck
+
+
 class Saved(BaseModel):
     """Sent only once the entry is on disk."""
 
@@ -260,6 +268,7 @@ Request = Annotated[
 ]
 Reply = (
     Dealt
+    | Previewed
     | Saved
     | Packed
     | Avoiding

@@ -1,8 +1,11 @@
 """The widget that draws any rubric, for rating, practice and adjudication."""
 
 from rt_widgets.widgets.personal import Personal
-from rt_widgets.widgets.protocol import Dealt, Fetch, Reply, Request, Save, Saved
+from rt_widgets.widgets.protocol import Dealt, Fetch, Previewed, Reply, Request, Save, Saved
 from rt_widgets.workflow.sitting import Sitting
+
+LARGE = 5000
+"""With so many items, fetching a whole deck's text from all over the study takes a moment."""
 
 
 class RatingWidget(Personal):
@@ -15,6 +18,8 @@ class RatingWidget(Personal):
     def _respond(self, request: Request) -> Reply:
         match request:
             case Fetch(view=view, form=form, have=have, depth=depth):
+                if form is None and len(self._sitting.workspace.items) >= LARGE:
+                    self._say(Previewed(view=view, deck=self._sitting.deck(None, {}, 0, reach=1)))
                 return Dealt(view=view, deck=self._sitting.deck(form, have, depth))
             case Save(view=view, entry=entry):
                 return Saved(view=view, id=entry.id, notice=self._sitting.save(entry))

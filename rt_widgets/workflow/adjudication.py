@@ -20,7 +20,7 @@ from rt_widgets.workflow.form import Form, form_of, form_question
 from rt_widgets.workflow.opinions import opinions, rulings
 from rt_widgets.workflow.queue import Queues
 from rt_widgets.workflow.recording import Decision, filed
-from rt_widgets.workflow.sitting import Sitting
+from rt_widgets.workflow.sitting import AHEAD, Sitting
 from rt_widgets.workflow.workspace import Workspace
 
 _HELP = {
@@ -75,13 +75,15 @@ class Adjudication(Sitting):
         self._saves_counted = -1
         self._shown: list[str] = []
 
-    def deck(self, form: str | None, have: Mapping[str, str | None], depth: int) -> Deck:
+    def deck(
+        self, form: str | None, have: Mapping[str, str | None], depth: int, reach: int = AHEAD
+    ) -> Deck:
         with self.workspace.reading():
             if self._saves_counted != len(self.workspace.labels.ledger.log):
                 self._saves_counted = len(self.workspace.labels.ledger.log)
                 self._waiting = dict.fromkeys(self._disputes()["item"])
                 have = {}  # Cards carry other people's answers, which may have changed.
-            deck = super().deck(form, have, depth)
+            deck = super().deck(form, have, depth, reach)
             # Recorded before it is sent, as a dead kernel could not record it after.
             self.workspace.seen.add(self.rater.name, self._shown)
             self._shown = []

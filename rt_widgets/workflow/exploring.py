@@ -14,7 +14,7 @@ from rt_widgets.analysis.disputes import answers_by_unit
 from rt_widgets.analysis.groups import Grouping
 from rt_widgets.analysis.judges import Judged, against_people
 from rt_widgets.analysis.people import people
-from rt_widgets.analysis.ratings import Ratings
+from rt_widgets.analysis.ratings import Floats, Ints, Ratings
 from rt_widgets.analysis.tables import only
 from rt_widgets.analysis.votes import gaps
 from rt_widgets.core.raters import Rater
@@ -39,8 +39,7 @@ class Snapshot:
     def __init__(self, study: StudyView, workspace: Workspace) -> None:
         self.study = study
         with workspace.reading():
-            kinds = {rater.kind for rater, _ in workspace.labels.ledger.desks()}
-        self.has_judges = "judge" in kinds
+            self.has_judges = bool((workspace.labels.current()["kind"] == "judge").any())
         found = people(study)
         in_use = [one for one in found if not one.tag or one.codes("value").any()] or found
         self.questions = {one.title: one for one in in_use}
@@ -84,22 +83,30 @@ class Selection:
 
     def table(self, most: int | None = None) -> pd.DataFrame:
         """The units, widest gap first. With `most`, only the worst unit of that many items."""
-        units = self.ratings.units.assign(gap=gaps(self.ratings))
-        units = units.iloc[np.argsort(-units["gap"].to_numpy(), kind="stable")]
+        units = np.argsort(-self._gaps, kind="stable")
         if most:
-            units = units.drop_duplicates("item").head(most)
-        answers = answers_by_unit(self.ratings, units.index.to_numpy())
-        units = units.assign(question=self.ratings.question, tag=self.ratings.tag, answers=answers)
+            units = units[~pd.Index(self._items[units]).duplicated()][:most]
+        named = self.ratings.rows[["item", "part"]].iloc[self.ratings.unit_rows[units]]
         return (
-            units[["item", "part", "question", "tag", "answers", "gap"]]
+            named.astype(object)
             .reset_index(drop=True)
+            .assign(question=self.ratings.question, tag=self.ratings.tag)
+            .assign(answers=answers_by_unit(self.ratings, units), gap=self._gaps[units])
             .infer_objects()
         )
 
     def counts(self) -> tuple[int, int]:
         """How many items there are, and how many of them have a disagreement."""
-        item, differs = self.ratings.codes("item"), gaps(self.ratings)[self.ratings.unit] > 0
-        return len(pd.unique(item)), len(pd.unique(item[differs]))
+        return len(pd.unique(self._items)), len(pd.unique(self._items[self._gaps > 0]))
+
+    @cached_property
+    def _gaps(self) -> Floats:
+        return gaps(self.ratings)
+
+    @cached_property
+    def _items(self) -> Ints:
+        """Each unit's."""
+        return self.ratings.codes("item")[self.ratings.unit_rows]
 
 
 class Lens:

@@ -72,6 +72,7 @@ def _apply(
     if arriving:
         workspace.items.add(items)
     workspace.write(labels)
+    workspace.labels.keep_outlines()
     if incoming:
         source.mark_read(workspace)
     if gone := [

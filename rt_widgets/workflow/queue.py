@@ -10,6 +10,9 @@ from rt_widgets.workflow.shares import Shares
 from rt_widgets.workflow.shuffle import draw, own_order, shared_order
 from rt_widgets.workflow.workspace import Workspace
 
+_SPARE = 1000
+"""So many saves can follow before more of a queue must be shuffled."""
+
 
 class Queues:
     """Remembers the shuffles and the assignment, which seldom change."""
@@ -18,13 +21,15 @@ class Queues:
         self._workspace = workspace
         self._basis: object = None
 
-    def ahead(self, rater: Rater) -> list[str]:
+    def ahead(self, rater: Rater, in_order: int | None = None) -> list[str]:
+        """With `in_order`, only so many at the front are sure to be in their final places."""
         self._prepare()
         plan = self._workspace.config.plan
         finished = self._workspace.finished(rater).keys()
         own = self._shares.owed_by(rater.name, self.team()) | finished if plan.raters else None
-        order = self._in_order(rater, own)
         spoiled = self._spoiled(rater) | self.barred(rater)
+        reach = len(self._regular) if in_order is None else len(finished) + len(spoiled) + in_order
+        order = self._in_order(rater, own, reach)
         if plan.gold_rate:
             order = self._with_hidden_checks(rater, order, spoiled, plan.gold_rate)
         return [item for item in order if item not in finished and item not in spoiled]
@@ -62,19 +67,20 @@ class Queues:
             return
         self._basis, self._barred = basis, barred(workspace)
         pairs = workspace.items.turn_pairs()
-        shared = [item for item in shared_order(plan.seed, batches) if item not in pairs]
-        self._position = {item: position for position, item in enumerate(shared)}
-        self._regular = [item for item in shared if item not in checks]
-        self._orders: dict[Rater, tuple[Set[str] | None, list[str]]] = {}
+        self._shared = _without(shared_order(plan.seed, batches), pairs)
+        self._regular = _without(self._shared, checks)
+        self._orders: dict[Rater, tuple[Set[str] | None, int, list[str]]] = {}
         teams = assign(plan, self._regular, batches) if plan.raters else {}
         self._shares = Shares(workspace, teams, self._barred)
 
-    def _in_order(self, rater: Rater, own: Set[str] | None) -> list[str]:
-        """The rater's `own` items, or all. They are sorted again only when they change."""
-        if rater not in self._orders or self._orders[rater][0] != own:
-            order = own_order(self._workspace.config.plan.seed, rater, self._regular, own)
-            self._orders[rater] = own, order
-        return self._orders[rater][1]
+    def _in_order(self, rater: Rater, own: Set[str] | None, reach: int) -> list[str]:
+        """The rater's `own` items, or all, with the first `reach` of them in their final places."""
+        before, reached, order = self._orders.get(rater, (None, -1, []))
+        if before != own or reached < reach:
+            reach += _SPARE
+            order = own_order(self._workspace.config.plan.seed, rater, self._regular, own, reach)
+            self._orders[rater] = own, reach, order
+        return order
 
     def _spoiled(self, rater: Rater) -> Set[str]:
         """Items on which the rater can no longer give an independent answer."""
@@ -86,8 +92,8 @@ class Queues:
         return self._workspace.seen.by(rater.name) | {item for item, save in saves if save.answered}
 
     def _known(self) -> list[str]:
-        known = self._workspace.gold_items() & self._position.keys()
-        return sorted(known, key=self._position.__getitem__)
+        known = self._workspace.gold_items()
+        return [item for item in self._shared if item in known]
 
     def _with_hidden_checks(
         self, rater: Rater, order: list[str], spoiled: Set[str], rate: float
@@ -104,3 +110,7 @@ class Queues:
             jitter = draw(self._workspace.config.plan.seed, "check", *rater, item)
             mixed.insert(min(int((number + jitter) * step), len(order)), item)
         return mixed
+
+
+def _without(items: list[str], unwanted: Set[str]) -> list[str]:
+    return [item for item in items if item not in unwanted] if unwanted else items

@@ -21,11 +21,18 @@ def shared_order(seed: int, batches: Mapping[str, int]) -> list[str]:
     return _drawn([*batches], batches.values(), seed, "order")
 
 
-def own_order(seed: int, rater: Rater, shared: Sequence[str], own: Set[str] | None) -> list[str]:
-    """Reshuffled inside blocks: raters overlap early, yet no item always follows another."""
-    places = [place for place, item in enumerate(shared) if own is None or item in own]
-    items = [shared[place] for place in places]
-    return _drawn(items, (place // BLOCK for place in places), seed, "own", *rater)
+def own_order(
+    seed: int, rater: Rater, shared: Sequence[str], own: Set[str] | None, reach: int
+) -> list[str]:
+    """Reshuffled inside blocks: raters overlap early, yet no item always follows another.
+
+    Beyond the first `reach` items, the work of reshuffling may be spared.
+    """
+    everything = range(len(shared))
+    places = everything if own is None else [at for at in everything if shared[at] in own]
+    items, end = [shared[at] for at in places], reach + BLOCK
+    blocks = (at // BLOCK for at in places[:end])
+    return _drawn(items[:end], blocks, seed, "own", *rater) + items[end:]
 
 
 def side_order(seed: int, rater: Rater, item: str, names: Sequence[str]) -> list[str]:

@@ -54,16 +54,21 @@ class Sitting:
         """Under this the browser keeps unconfirmed work."""
         return json.dumps([self.workspace.config.id, self.stage, self.rater.name])
 
-    def deck(self, form: str | None, have: Mapping[str, str | None], depth: int) -> Deck:
-        """`have` maps the browser's cards to their `base`; `depth` is how far back it wants."""
+    def deck(
+        self, form: str | None, have: Mapping[str, str | None], depth: int, reach: int = AHEAD
+    ) -> Deck:
+        """`have` maps the browser's cards to their `base`.
+
+        The deck goes `depth` items back and `reach` ahead.
+        """
         with self.workspace.reading():
             rubric = self.workspace.config.rubric
             ledger, items = self.workspace.labels.ledger, self.workspace.items
             saves = {i: s for i, s in self._finished().items() if i in items}
             every = ledger.every(self.rater, self.stage)
-            finished = sorted(
-                saves, key=lambda item: _first_finished(every.get(item) or [saves[item]])
-            )
+            finished = list(saves)
+            if depth:
+                finished.sort(key=lambda item: _first_finished(every.get(item) or [saves[item]]))
             skipped = [item for item in finished if not saves[item].answered]
             ahead, second_look = self._ahead(), skipped
             if barred := self._queues.barred(self.rater):
@@ -85,9 +90,9 @@ class Sitting:
                 return tokens
 
             return Deck(
-                behind=deal(finished[-depth:]),
-                ahead=deal(ahead[:AHEAD]),
-                set_aside=deal([] if len(ahead) > AHEAD else second_look),
+                behind=deal(finished[-depth:] if depth else []),
+                ahead=deal(ahead[:reach]),
+                set_aside=deal([] if len(ahead) > reach else second_look),
                 cards=list(cards.values()),
                 form=None if form == rubric.hash else self._form(rubric),
                 done=len(finished) - len(skipped),
@@ -199,7 +204,7 @@ class Sitting:
         )
 
     def _ahead(self) -> list[str]:
-        return self._queues.ahead(self.rater)
+        return self._queues.ahead(self.rater, AHEAD)
 
     def _finished(self) -> Mapping[str, Save]:
         saves = self.workspace.finished(self.rater, self.stage)

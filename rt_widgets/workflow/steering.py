@@ -32,7 +32,7 @@ class SteeredSitting(Sitting):
         self._steers = steers
 
     def _ahead(self) -> list[str]:
-        ahead = super()._ahead()
+        ahead = self._queues.ahead(self.rater)
         for steer in self._steers:
             ahead = steer.arranged(ahead)
         return ahead

@@ -1,0 +1,101 @@
+"""What a large study does to open quickly changes nothing that anyone sees."""
+
+import shutil
+
+import pandas as pd
+import pytest
+
+import rt_widgets as rt
+from rt_widgets.store import files, item_file, outlines
+from rt_widgets.widgets import rating
+from rt_widgets.workflow import queue
+from tests.helpers import HARM, SCALE, View, dialogues, harm, name_of, refused, rubric, values
+
+COUNT = 2 * item_file.GROUP + 7
+RATERS = [f"r{number}" for number in range(outlines.WORTH_WRITING)]
+
+
+@pytest.fixture
+def study(folder):
+    study = rt.Study(folder, dialogues(COUNT), SCALE)
+    for name in RATERS:
+        study.submit(name, "d1", {"harm": 1})
+    rt.Study(folder)
+    assert (folder / "labels/.outlines").exists()
+    return study
+
+
+def test_each_item_has_its_own_text(study, folder):
+    again = rt.Study(folder)
+    assert again.items()[["id", "messages"]].to_dict("records") == dialogues(COUNT)
+    ids = [f"d{number + 1}" for number in range(COUNT)]
+    assert [again._workspace.items[one].messages[0]["content"][4:] for one in ids] == ids
+
+
+def test_a_rater_waits_only_for_their_own_files(study, folder, monkeypatch):
+    decoded, decode = [], files.decode
+    monkeypatch.setattr(files, "decode", lambda *given: decoded.append(1) or decode(*given))
+    view = View(rt.Study(folder).annotate("r3"))
+    assert view.save(view.ahead[0], harm(2))["type"] == "saved"
+    assert ([name_of(card) for card in view.behind], len(decoded)) == (["d1"], 1)
+
+
+def test_an_item_shows_answers_from_files_that_were_not_yet_decoded(study, folder):
+    study.submit("ana", "d2", {"harm": 4})
+    view = View(rt.Study(folder).explore().children[-1], fetch=False)
+    for item, raters in [("d2", ["ana"]), ("d1", sorted(RATERS))]:
+        card = view.send(type="open", item=item)["card"]
+        assert [one["who"] for one in card["opinions"]] == raters
+
+
+def test_remembered_files_still_guard_their_questions(study, folder):
+    with refused(folder, "saved answers"):
+        rt.Study(folder, rubric=rubric(HARM | {"options": [0, 1]}))
+
+
+@pytest.mark.parametrize("kind", ["items", "labels/r3"])
+def test_damage_inside_a_known_file_is_named_on_opening(study, folder, kind):
+    (path,) = folder.glob(f"{kind}/*.parquet")
+    text = b"reply d" if kind == "items" else b"human"
+    path.write_bytes(path.read_bytes().replace(text, text.upper(), 1))
+    with pytest.warns(rt.StudyWarning, match=path.name):
+        rt.Study(folder)
+
+
+def test_a_file_that_was_edited_is_read_afresh(study, folder):
+    (path,) = folder.glob("labels/r3/*.parquet")
+    pd.read_parquet(path).assign(rater="ana").to_parquet(path)
+    again = rt.Study(folder)
+    assert ("d1" in again.queue("ana"), "d1" in again.queue("r3")) == (False, True)
+
+
+@pytest.mark.parametrize("damage", [lambda t: t[:50], lambda t: t.replace(b'"r3"', b'"r4"')])
+def test_damaged_outlines_are_made_again(study, folder, damage):
+    path = folder / "labels/.outlines"
+    path.write_bytes(damage(sound := path.read_bytes()))
+    assert "d1" not in rt.Study(folder).queue("r3")
+    assert path.read_bytes() == sound
+
+
+def test_a_deleted_rater_leaves_no_name_behind(study, folder):
+    shutil.rmtree(folder / "labels/r3")
+    assert "r3" not in values(rt.Study(folder).labels(), "rater")
+    assert b'"r3"' not in (folder / "labels/.outlines").read_bytes()
+
+
+def test_the_first_card_comes_ahead_of_its_deck(study, monkeypatch):
+    monkeypatch.setattr(rating, "LARGE", COUNT)
+    view = View(study.annotate("r3"))
+    preview, _ = view.received
+    assert (preview["type"], preview["deck"]["cards"]) == ("previewed", view.ahead[:1])
+    assert [preview["deck"][key] for key in ("done", "remaining")] == [1, COUNT - 1]
+
+
+def test_the_widget_follows_the_whole_queue_as_it_shuffles_more_of_it(folder, monkeypatch):
+    monkeypatch.setattr(queue, "_SPARE", 0)
+    order = rt.Study(folder, dialogues(200), SCALE).queue("ana")
+    view = View(rt.Study(folder).annotate("ana"))
+    for done in range(45):
+        assert [name_of(card) for card in view.ahead] == order[done : done + 30]
+        view.save(view.ahead[0], harm(0))
+        view.fetch()
