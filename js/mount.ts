@@ -46,6 +46,15 @@ export function summariseIfAlone({ model, root, signal, on }: Mount): void {
   signal.addEventListener("abort", drop);
 }
 
+/** A hidden tab paints nothing, so the timer runs alone. */
+export function afterPaint(task: () => void): void {
+  const timer = setTimeout(task, 100);
+  requestAnimationFrame(() => {
+    clearTimeout(timer);
+    setTimeout(task);
+  });
+}
+
 export function callsOf({ model, on }: Mount): Calls {
   const calls = new Calls((request) => model.send(request));
   on("msg:custom", (reply) => calls.receive(reply));
@@ -69,7 +78,7 @@ export function careOf(mount: Mount, draw: () => void): Care {
     const plain = !(event.ctrlKey || event.metaKey || event.altKey || event.repeat);
     const key = plain ? event.key.toLowerCase() : "";
     const click = (selector: string) => root.querySelector<HTMLElement>(selector)?.click();
-    care.notice();
+    afterPaint(() => care.notice());
     if (care.page) {
       event.stopImmediatePropagation();
       if (key === "enter" && !target.matches("button")) click(".rt-care .rt-primary");

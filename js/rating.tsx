@@ -1,20 +1,11 @@
 // The rating view's place in the page.
 import { render } from "preact";
 import { download } from "./download";
-import { callsOf, careOf, type Mount } from "./mount";
+import { afterPaint, callsOf, careOf, type Mount } from "./mount";
 import { Screen } from "./screen";
 import { Session } from "./session";
 import { App } from "./views/App";
 import { Careful } from "./views/Careful";
-
-/** A hidden tab paints nothing, so the timer runs alone. */
-function afterPaint(task: () => void): void {
-  const timer = setTimeout(task, 100);
-  requestAnimationFrame(() => {
-    clearTimeout(timer);
-    setTimeout(task);
-  });
-}
 
 export function rating(mount: Mount): void {
   const { model, root, signal, on } = mount;
