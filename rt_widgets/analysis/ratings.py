@@ -61,8 +61,14 @@ class Ratings:
     @cached_property
     def units(self) -> pd.DataFrame:
         """Each unit's `item` and `part`."""
-        named = self.rows[["item", "part"]].iloc[self.unit_rows]
-        return named.astype(object).reset_index(drop=True)
+        return self.units_at(slice(None))
+
+    def units_at(self, which: Ints | slice) -> pd.DataFrame:
+        """Some of `units`, without the cost of them all."""
+        rows = self.unit_rows[which]
+        columns = {name: self.rows[name].array for name in ("item", "part")}
+        named = {name: one.categories[one.codes[rows]] for name, one in columns.items()}
+        return pd.DataFrame(named).astype(object)
 
     @property
     def title(self) -> str:

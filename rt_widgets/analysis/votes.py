@@ -36,7 +36,7 @@ def gaps(ratings: Ratings) -> Floats:
     size = np.bincount(unit)
     if ratings.is_scale:
         bits = len(ratings.values).bit_length()
-        keys = np.sort(unit << bits | value)  # Several times quicker than sorting by two keys.
+        keys = np.sort(unit << bits | value, kind="stable")  # Quick on rows that come in runs.
         unit, value = keys >> bits, keys & (1 << bits) - 1
         rank = np.arange(len(unit)) - (size.cumsum() - size)[unit]
         weights = value * (2 * rank - size[unit] + 1)

@@ -86,10 +86,8 @@ class Selection:
         units = np.argsort(-self._gaps, kind="stable")
         if most:
             units = units[~pd.Index(self._items[units]).duplicated()][:most]
-        named = self.ratings.rows[["item", "part"]].iloc[self.ratings.unit_rows[units]]
         return (
-            named.astype(object)
-            .reset_index(drop=True)
+            self.ratings.units_at(units)
             .assign(question=self.ratings.question, tag=self.ratings.tag)
             .assign(answers=answers_by_unit(self.ratings, units), gap=self._gaps[units])
             .infer_objects()
