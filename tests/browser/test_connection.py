@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 import rt_widgets as rt
 from tests.browser.cable import Cable
 from tests.browser.jupyter import Notebook
-from tests.faults.rater import FULL
+from tests.faults import FULL
 from tests.helpers import SCALE, dialogues, values
 
 

@@ -18,9 +18,10 @@ import numpy as np
 import pandas as pd
 
 import rt_widgets as rt
+from tests.faults import FULL
 from tests.helpers import snapshot
 
-TIMES = 30 if os.environ.get("RT_WIDGETS_FAULTS") == "full" else 1
+TIMES = 30 if FULL else 1
 SEED = os.environ.get("RT_WIDGETS_FUZZ_SEED", "0")
 
 

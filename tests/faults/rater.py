@@ -15,7 +15,6 @@ import rt_widgets as rt
 from rt_widgets.workflow import workspace
 from tests.helpers import View, harm, name_of, rows
 
-FULL = os.environ.get("RT_WIDGETS_FAULTS") == "full"
 TURNS = 3
 
 if hasattr(os, "fork"):

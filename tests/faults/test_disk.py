@@ -1,5 +1,6 @@
 """Disks, sync clients and clocks that let the rater down."""
 
+import mmap
 import shutil
 import subprocess
 from contextlib import suppress
@@ -8,10 +9,12 @@ from pathlib import Path
 import pytest
 
 import rt_widgets as rt
-from tests.faults.rater import FULL, TURNS, Rater, cells, cells_in, check, confirmed_by
+from tests.faults import FULL
+from tests.faults.rater import TURNS, Rater, cells, cells_in, check, confirmed_by
 from tests.helpers import SCALE, dialogues
 
 ROUNDS = 40 if FULL else 3
+BLOCK = mmap.PAGESIZE
 
 MOUNT = """
 mount -t tmpfs -o size=2m none "$0" || exit
@@ -73,8 +76,12 @@ def test_a_full_disk(disk):
     ana = sit(disk.path / "study")
     for number in range(ROUNDS):
         ana.rate(3)
-        filler = disk.fill(leaving=4096 * (number % 2))  # With one block left, a write breaks off.
-        perhaps_restart(ana)
+        if number % 2:  # Room for all but the last block, so that the write breaks off.
+            latest = max(ana.folder.glob("labels/ana/*"), key=lambda path: path.stat().st_mtime)
+            filler = disk.fill(leaving=(latest.stat().st_size - 1) // BLOCK * BLOCK)
+        else:
+            filler = disk.fill(leaving=0)
+            perhaps_restart(ana)
         fails(ana, "No space left")
         filler.unlink()
     ana.flush().kill()

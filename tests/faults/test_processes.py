@@ -8,7 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pandas as pd
 
 import rt_widgets as rt
-from tests.faults.rater import FULL, TURNS, Rater, cells, cells_in, check, confirmed_by
+from tests.faults import FULL
+from tests.faults.rater import TURNS, Rater, cells, cells_in, check, confirmed_by
 from tests.helpers import SCALE, dialogues
 
 STUDIES, KILLS = (20, 50) if FULL else (1, 25)
