@@ -3,6 +3,7 @@
 import shutil
 
 import pandas as pd
+import pyarrow as pa
 import pytest
 
 import rt_widgets as rt
@@ -99,3 +100,27 @@ def test_the_widget_follows_the_whole_queue_as_it_shuffles_more_of_it(folder, mo
         assert [name_of(card) for card in view.ahead] == order[done : done + 30]
         view.save(view.ahead[0], harm(0))
         view.fetch()
+
+
+def test_teammates_saves_do_not_pile_up_in_memory(study, folder):
+    view, answers = View(rt.Study(folder).annotate("ana")), {"harm": 1}
+    used = []
+    for number in range(200):
+        study.submit("r3", f"d{number + 2}", answers)
+        view.send(type="avoid", changes={})
+        used.append(pa.total_allocated_bytes())
+    assert used[-1] - used[0] < 1_000_000  # Every version of the file would be 4 MB.
+
+
+def test_indexing_that_is_interrupted_doubles_nothing(study, folder):
+    class Interrupted(list):
+        def append(self, item):
+            ledger._log = []
+            raise KeyboardInterrupt
+
+    ledger = rt.Study(folder)._workspace.labels.ledger
+    ledger._log = Interrupted()
+    with pytest.raises(KeyboardInterrupt):
+        ledger.desks()
+    saves = [save for desk in ledger.desks_of("d1") for save in ledger.every(*desk)["d1"]]
+    assert len(saves) == len(RATERS)

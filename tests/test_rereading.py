@@ -54,3 +54,29 @@ def test_it_restores_what_was_lost(file, folder, kind, damaged):
     path.write_bytes(bytes(path.stat().st_size)) if damaged else path.unlink()
     study = rt.Study(folder, file)
     assert (len(study.items()), values(study.labels())) == (2, {"d1": "2"})
+
+
+def test_its_warnings_are_repeated(tmp_path, folder, monkeypatch):
+    path = write_jsonl(tmp_path / "twice.jsonl", ITEMS * 2)
+    for _ in range(2):
+        with pytest.warns(rt.StudyWarning, match="Exact repeats"):
+            rt.Study(folder, path, SCALE)
+        monkeypatch.setattr(sources, "read_items", None)
+
+
+def test_an_answer_that_is_saved_during_the_reading_guards_its_text(file, folder, monkeypatch):
+    other, read = rt.Study(folder), sources.read_items
+
+    def slowly(*given):
+        other.submit("ana", "d2", {"harm": 1})
+        return read(*given)
+
+    monkeypatch.setattr(sources, "read_items", slowly)
+    file.write_text(file.read_text().replace("ask d2", "edited"))
+    with pytest.raises(rt.StudyError, match="'d2' has changed"):
+        rt.Study(folder, file)
+
+
+def test_an_error_in_the_users_own_generator_stays_theirs(folder, tmp_path):
+    with pytest.raises(FileNotFoundError):
+        rt.Study(folder, (path.read_text() for path in [tmp_path / "missing"]), SCALE)

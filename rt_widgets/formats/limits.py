@@ -1,4 +1,4 @@
-"""How much input is taken. Each limit is far above real use, and docs/formats.md lists them."""
+"""How much input is taken. Each limit is far above real use, and docs/limits.md lists them."""
 
 from pathlib import Path
 

@@ -1,7 +1,7 @@
 """Turns whatever was passed as `items=` into distinct items."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any, TypeAlias
 
@@ -20,7 +20,9 @@ from rt_widgets.formats.reading import Reader
 ItemSource: TypeAlias = str | os.PathLike[str] | pd.DataFrame | Iterable[Mapping[str, Any]]
 
 
-def read_items(source: ItemSource | None, format: object, columns: object) -> list[Incoming]:
+def read_items(
+    source: ItemSource | None, format: object, columns: object, tell: Callable[[str], None] = warn
+) -> list[Incoming]:
     """An item that brings no id has an empty one, to be named when it meets the study."""
     if source is None:
         if format is not None or columns is not None:
@@ -40,7 +42,7 @@ def read_items(source: ItemSource | None, format: object, columns: object) -> li
             f"{where} holds no items. {' '.join(told) or 'Give a dialogue or a pair.'}"
         )
     for message in told:
-        warn(message)
+        tell(message)
     return distinct
 
 

@@ -1,7 +1,6 @@
 """`labels/`: everyone's segments, read once each and kept up to date."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pandas as pd
@@ -80,9 +79,8 @@ class LabelStore:
 
     def history(self) -> pd.DataFrame:
         if "history" not in self._frames:
-            segments = [self._segments[path] for path in sorted(self._segments)]
-            with ThreadPoolExecutor(pa.cpu_count()) as pool:
-                table = pa.concat_tables([SCHEMA.empty_table(), *pool.map(Segment.rows, segments)])
+            tables = (self._segments[path].rows() for path in sorted(self._segments))
+            table = pa.concat_tables([SCHEMA.empty_table(), *tables])
             self._frames["history"] = without_copies(table.to_pandas())
         return self._frames["history"]
 
@@ -105,7 +103,7 @@ class LabelStore:
         elif not segment.rows()["submission"][: before.size].equals(before.rows()["submission"]):
             self._reindex()
         elif segment.size > before.size:
-            self.ledger.add(Segment(segment.rows()[before.size :]), path)
+            self.ledger.index(segment.rows()[before.size :], path)
         self._frames = {}
 
     def _reindex(self) -> None:

@@ -34,7 +34,7 @@ class Save(NamedTuple):
 
 
 class Ledger:
-    """Rows are indexed when first asked about, so one rater never waits for the whole team's."""
+    """A file is indexed when first asked about. A question about one rater needs only theirs."""
 
     def __init__(self) -> None:
         self._waiting: dict[int, tuple[Segment, str]] = {}
@@ -108,7 +108,11 @@ class Ledger:
 
     def _take_up(self, number: int) -> None:
         segment, file = self._waiting[number]
-        rows = segment.rows()
+        self.index(segment.rows(), file)
+        del self._waiting[number]  # Only now, in case the user interrupts the kernel.
+
+    def index(self, rows: pa.Table, file: str) -> None:
+        """Doing so twice, in whole or in part, does no harm."""
         heads = rows.take(first_rows(rows["submission"]))
         kinds, names, stages, items = (
             heads[name].to_pylist() for name in ("kind", "rater", "stage", "item")
@@ -125,7 +129,6 @@ class Ledger:
         saves = map(Save, *(field.to_pylist() for field in fields), repeat(file))
         for desk, item, save in zip(map(_desk, kinds, names, stages), items, saves, strict=True):
             self._add(desk, item, save)
-        del self._waiting[number]  # Only now, in case the user interrupts the kernel.
 
     def _add(self, desk: tuple[Rater, str], item: str, save: Save) -> None:
         saves = self._all[desk].setdefault(item, [])
@@ -134,9 +137,10 @@ class Ledger:
             if copy <= save or copy not in saves:
                 return
             saves.remove(copy)
-        if item not in self._current[desk]:
+        if item not in self._current[desk] and desk not in self._desks[item]:
             self._desks[item].append(desk)
-        saves.append(save)
+        if save not in saves:
+            saves.append(save)
         self._log.append(item)
         self._current[desk][item] = max(saves)
         self._by_id[save.submission] = save

@@ -53,7 +53,10 @@ def _apply(
     workspace.items.refresh()
     workspace.labels.refresh()
 
-    incoming = with_ids(source.unread(workspace), workspace.items)
+    if source.incoming is None and not source.skip(workspace):
+        source.read()
+        return _apply(root, source, wanted, plan)  # Others have gone on working meanwhile.
+    incoming = with_ids(source.incoming or [], workspace.items)
     arriving = _arriving(workspace, incoming) if incoming else {}
     check_meaning(config.rubric, workspace.labels, root)
     check_text(arriving, workspace.labels.ledger)
@@ -73,8 +76,7 @@ def _apply(
         workspace.items.add(items)
     workspace.write(labels)
     workspace.labels.keep_outlines()
-    if incoming:
-        source.mark_read(workspace)
+    source.mark_read(workspace)
     if gone := [
         name
         for name in (before and before.plan.raters) or ()

@@ -3,10 +3,13 @@
 import hashlib
 import os
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from pydantic import BaseModel, ValidationError
+
+from rt_widgets import formats
+from rt_widgets.core.errors import warn
 from rt_widgets.core.items import Incoming
 from rt_widgets.core.paths import user_path
 from rt_widgets.core.raters import GOLD, SOURCE
@@ -20,49 +23,71 @@ LARGE = 2**20
 """Smaller files are read each time."""
 
 
-@dataclass(frozen=True)
-class Source:
-    items: ItemSource | None
-    format: object
-    columns: object
+class _Receipt(BaseModel):
+    proof: str
+    warnings: list[str]
 
-    def unread(self, workspace: Workspace) -> list[Incoming]:
-        """Nothing, if neither the file nor what it became in the study has changed since."""
-        if self._fingerprint and not workspace.problems:
-            with suppress(OSError):
-                if _receipt(workspace).read_bytes() == self._proof(workspace):
-                    return []
-        return self._incoming
+
+class Source:
+    def __init__(self, items: ItemSource | None, format: object, columns: object) -> None:
+        self._items, self._format, self._columns = items, format, columns
+        self._warnings: list[str] = []
+        self.incoming: list[Incoming] | None = None
+        """None while a large file is unread."""
+        if not self._fingerprint:
+            self.read()
+
+    def read(self) -> None:
+        self.incoming = read_items(self._items, self._format, self._columns, self._warnings.append)
+        self._warn()
+
+    def skip(self, workspace: Workspace) -> bool:
+        """Does so if neither the file nor what it became in the study has changed since."""
+        with suppress(OSError, ValidationError):
+            receipt = _Receipt.model_validate_json(_receipt(workspace).read_bytes())
+            if receipt.proof == self._proof(workspace) and not workspace.problems:
+                self.incoming, self._warnings = [], receipt.warnings
+                self._warn()
+                return True
+        return False
 
     def mark_read(self, workspace: Workspace) -> None:
         """Call this once all that it brought is on disk."""
-        if self._fingerprint:
-            with suppress(OSError):  # A read-only study reads the file each time.
-                files.write(_receipt(workspace), self._proof(workspace))
+        if self._fingerprint and self.incoming and not workspace.problems:
+            with suppress(OSError, ValueError):  # Then the file is simply read each time.
+                receipt = _Receipt(proof=self._proof(workspace), warnings=self._warnings)
+                files.write(_receipt(workspace), receipt.model_dump_json().encode())
 
-    @cached_property
-    def _incoming(self) -> list[Incoming]:
-        return read_items(self.items, self.format, self.columns)
+    def _warn(self) -> None:
+        for message in self._warnings:
+            warn(message)
 
     @cached_property
     def _fingerprint(self) -> str | None:
-        if isinstance(self.items, str | os.PathLike):
-            with suppress(OSError):  # The reader says what is wrong.
-                path = user_path(self.items)
-                if LARGE <= path.stat().st_size <= FILE_BYTES:
-                    with path.open("rb") as file:
-                        content = hashlib.file_digest(file, "sha256").hexdigest()
-                    return digest(content, path.suffixes, repr((self.format, self.columns)))
+        """Of a large file, and of the code that reads it, which a later release may correct."""
+        if not isinstance(self._items, str | os.PathLike):
+            return None
+        with suppress(OSError):  # The reader says what is wrong.
+            path = user_path(self._items)
+            if LARGE <= path.stat().st_size <= FILE_BYTES:
+                code = sorted(Path(formats.__file__).parent.rglob("*.py"))
+                hashes = [_sha256(one) for one in (path, *code)]
+                return digest(hashes, path.suffixes, repr((self._format, self._columns)))
         return None
 
-    def _proof(self, workspace: Workspace) -> bytes:
+    def _proof(self, workspace: Workspace) -> str:
         folders = "items", f"labels/{SOURCE.folder}", f"labels/{GOLD.folder}"
         held = sorted(
             (path.name, path.stat().st_size)
             for folder in folders
             for path in map(Path, files.parquet_files(workspace.root / folder))
         )
-        return digest(self._fingerprint, workspace.config.rubric.hash, held).encode()
+        return digest(self._fingerprint, workspace.config.rubric.hash, held)
+
+
+def _sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _receipt(workspace: Workspace) -> Path:
