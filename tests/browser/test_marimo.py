@@ -48,6 +48,8 @@ def test_rating_and_exploring_in_marimo(folder, tmp_path, new_page):
         widget = Widget(page, root).focus()
         paper = root.evaluate("root => getComputedStyle(root).backgroundColor.match(/\\d+/)[0]")
         assert int(paper) < 64
+        area = page.locator(".output-area", has=root)
+        assert area.evaluate("area => area.scrollHeight <= area.clientHeight")
 
         widget.press("2 a b n")  # In marimo's command mode, `a` and `b` add cells.
         page.keyboard.type("1 a b")
