@@ -1,6 +1,7 @@
 """What a large study does to open quickly changes nothing that anyone sees."""
 
 import shutil
+import warnings
 
 import pandas as pd
 import pyarrow as pa
@@ -9,7 +10,7 @@ import pytest
 import rt_widgets as rt
 from rt_widgets.store import files, item_file, outlines
 from rt_widgets.widgets import rating
-from rt_widgets.workflow import queue
+from rt_widgets.workflow import queue, recalled
 from tests.helpers import HARM, SCALE, View, dialogues, harm, name_of, refused, rubric, values
 
 COUNT = 2 * item_file.GROUP + 7
@@ -82,6 +83,34 @@ def test_a_deleted_rater_leaves_no_name_behind(study, folder):
     shutil.rmtree(folder / "labels/r3")
     assert "r3" not in values(rt.Study(folder).labels(), "rater")
     assert b'"r3"' not in (folder / "labels/.outlines").read_bytes()
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {},
+        {"seed": 5},
+        {"per_item": 1},
+        {"overlap": 0.5},
+        {"raters": ["ana", "cy", "di"]},
+        {"items": dialogues(70)},
+    ],
+)
+def test_a_kept_order_and_assignment_are_those_that_would_be_drawn(folder, monkeypatch, change):
+    def queues(**arguments):
+        study = rt.Study(folder, **arguments)
+        return [study.queue(name) for name in ("ana", "cy")]
+
+    with monkeypatch.context() as large:
+        large.setattr(recalled, "WORTH_KEEPING", 1)
+        queues(items=dialogues(60), rubric=SCALE, raters=["ana", "bo", "cy"], per_item=2)
+        with warnings.catch_warnings(action="ignore"):  # That bo left the plan.
+            changed = queues(**change)
+        large.delattr(recalled, "assign")
+        large.delattr(recalled, "shared_order")
+        kept = queues()
+    assert changed == kept == queues()
+    assert b"ana" not in (folder / "items/.teams").read_bytes()
 
 
 def test_the_first_card_comes_ahead_of_its_deck(study, monkeypatch):

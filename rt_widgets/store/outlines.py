@@ -3,14 +3,13 @@
 Outlines are kept by the checksum of a file's bytes, so one is never out of date, on any machine.
 """
 
-from contextlib import suppress
 from pathlib import Path
 
 import pyarrow as pa
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 
-from rt_widgets.store import files
 from rt_widgets.store.columns import first_rows
+from rt_widgets.store.memos import Memo
 
 Outline = list[tuple[str, str | None, str, str | None]]
 """Each rater, stage, question and question hash that occur together."""
@@ -29,21 +28,15 @@ def outline_of(rows: pa.Table) -> Outline:
 
 class Outlines:
     def __init__(self, labels: Path) -> None:
-        self._path = labels / ".outlines"
-        self.known: dict[str, tuple[int, Outline]] = {}
+        self._memo = Memo(labels / ".outlines", _STORED)
+        self.known = self._memo.read() or {}
         """By checksum, a file's number of rows and its outline."""
-        with suppress(OSError, ValidationError):
-            seal, _, text = self._path.read_bytes().partition(b"\n")
-            if seal == files.checksum(text).encode():
-                self.known = _STORED.validate_json(text)
 
     def keep(self, present: dict[str, tuple[int, Outline]]) -> None:
         """A rater whose files were deleted is forgotten here too."""
         news = present.keys() - self.known.keys()
         if len(news) >= WORTH_WRITING or _raters(self.known) - _raters(present):
-            text = _STORED.dump_json(present)
-            with suppress(OSError):  # A read-only study only opens more slowly.
-                files.write(self._path, files.checksum(text).encode() + b"\n" + text)
+            self._memo.write(present)
 
 
 def _raters(outlines: dict[str, tuple[int, Outline]]) -> set[str]:

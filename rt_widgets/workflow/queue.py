@@ -4,10 +4,10 @@ import math
 from collections.abc import Set
 
 from rt_widgets.core.raters import GOLD, Rater
-from rt_widgets.workflow.assignment import assign
 from rt_widgets.workflow.barred import barred
+from rt_widgets.workflow.recalled import recalled_order, recalled_teams
 from rt_widgets.workflow.shares import Shares
-from rt_widgets.workflow.shuffle import draw, own_order, shared_order
+from rt_widgets.workflow.shuffle import draw, own_order
 from rt_widgets.workflow.workspace import Workspace
 
 _SPARE = 1000
@@ -67,10 +67,10 @@ class Queues:
             return
         self._basis, self._barred = basis, barred(workspace)
         pairs = workspace.items.turn_pairs()
-        self._shared = _without(shared_order(plan.seed, batches), pairs)
+        self._shared = _without(recalled_order(workspace), pairs)
         self._regular = _without(self._shared, checks)
         self._orders: dict[Rater, tuple[Set[str] | None, int, list[str]]] = {}
-        teams = assign(plan, self._regular, batches) if plan.raters else {}
+        teams = recalled_teams(workspace, self._regular) if plan.raters else {}
         self._shares = Shares(workspace, teams, self._barred)
 
     def _in_order(self, rater: Rater, own: Set[str] | None, reach: int) -> list[str]:
