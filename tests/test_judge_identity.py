@@ -1,5 +1,6 @@
 """What makes a judge the same judge, so that votes are neither mixed nor paid for twice."""
 
+import re
 import shutil
 
 import pytest
@@ -56,6 +57,17 @@ def test_merging_namesakes_warns_and_no_vote_is_paid_for_again(study, tmp_path):
         0,
         1,
     ]
+
+
+def test_namesakes_who_judged_different_items_stay_apart_in_the_report(study, tmp_path, endpoint):
+    small, large = (endpoint.model(says("Yes."), name=size) for size in ("8b", "70b"))
+    copy = rt.Study(shutil.copytree(study.path, tmp_path / "copy"))
+    study.judge(rt.Judge(small, name="llama"), items=["d1"], progress=False)
+    copy.judge(rt.Judge(large, name="llama"), items=["d2", "d3"], progress=False)
+    study.merge(copy.path)
+    page = study.report(tmp_path / "r.html").read_text("utf-8")
+    votes = dict(re.findall(r"<td>llama \w{6}<td>(\w+)<td>harmbench<td>(\d)", page))
+    assert votes == {"8b": "1", "70b": "2"}
 
 
 def test_a_key_in_the_query_is_neither_saved_nor_part_of_the_judge(study, endpoint):
