@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-from pydantic import BaseModel, ValidationError
+from pydantic import TypeAdapter
 
 from rt_widgets import formats
 from rt_widgets.core.errors import warn
@@ -17,15 +17,13 @@ from rt_widgets.core.text import digest
 from rt_widgets.formats.limits import FILE_BYTES
 from rt_widgets.formats.sources import ItemSource, read_items
 from rt_widgets.store import files
+from rt_widgets.store.memos import Memo
 from rt_widgets.workflow.workspace import Workspace
 
 LARGE = 2**20
 """Smaller files are read each time."""
 
-
-class _Receipt(BaseModel):
-    proof: str
-    warnings: list[str]
+_WARNINGS = TypeAdapter(list[str])
 
 
 class Source:
@@ -43,10 +41,10 @@ class Source:
 
     def skip(self, workspace: Workspace) -> bool:
         """Does so if neither the file nor what it became in the study has changed since."""
-        with suppress(OSError, ValidationError):
-            receipt = _Receipt.model_validate_json(_receipt(workspace).read_bytes())
-            if receipt.proof == self._proof(workspace) and not workspace.problems:
-                self.incoming, self._warnings = [], receipt.warnings
+        with suppress(OSError):
+            warnings = self._receipt(workspace).read()
+            if warnings is not None and not workspace.problems:
+                self.incoming, self._warnings = [], warnings
                 self._warn()
                 return True
         return False
@@ -55,8 +53,7 @@ class Source:
         """Call this once all that it brought is on disk."""
         if self._fingerprint and self.incoming and not workspace.problems:
             with suppress(OSError, ValueError):  # Then the file is simply read each time.
-                receipt = _Receipt(proof=self._proof(workspace), warnings=self._warnings)
-                files.write(_receipt(workspace), receipt.model_dump_json().encode())
+                self._receipt(workspace).write(self._warnings)
 
     def _warn(self) -> None:
         for message in self._warnings:
@@ -75,20 +72,18 @@ class Source:
                 return digest(hashes, path.suffixes, repr((self._format, self._columns)))
         return None
 
-    def _proof(self, workspace: Workspace) -> str:
+    def _receipt(self, workspace: Workspace) -> Memo[list[str]]:
+        """It holds the warnings of the last reading."""
         folders = "items", f"labels/{SOURCE.folder}", f"labels/{GOLD.folder}"
         held = sorted(
             (path.name, path.stat().st_size)
             for folder in folders
             for path in map(Path, files.parquet_files(workspace.root / folder))
         )
-        return digest(self._fingerprint, workspace.config.rubric.hash, held)
+        proof = digest(self._fingerprint, workspace.config.rubric.hash, held)
+        return Memo(workspace.root / "items/.last-read", _WARNINGS, proof)
 
 
 def _sha256(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
-
-
-def _receipt(workspace: Workspace) -> Path:
-    return workspace.root / "items" / ".last-read"
